@@ -1,0 +1,21 @@
+/* The one source of the simulator's memory. Running out ends the run: nothing returns NULL. */
+#pragma once
+
+#include "base/util.h"
+
+enum { PAGE_BYTES = 4096, HUGE_PAGE_BYTES = 2 << 20 };
+
+void *memory_allocate(size_t bytes) __attribute__((returns_nonnull));
+void *memory_zeroed(size_t count, size_t item_bytes) __attribute__((returns_nonnull));
+void *memory_resize(void *memory, size_t bytes) __attribute__((returns_nonnull));
+void *memory_duplicate(const void *source, size_t bytes) __attribute__((returns_nonnull));
+void memory_free(void *memory);
+
+enum page_use {
+    PAGES_SPARSE, /* a page here and there: huge pages would multiply the footprint */
+    PAGES_DENSE,  /* nearly all: huge pages save faults */
+};
+
+/* Zeroed pages that cost nothing until they are touched. */
+void *memory_map(size_t bytes, enum page_use use) __attribute__((returns_nonnull));
+void memory_unmap(void *memory, size_t bytes);

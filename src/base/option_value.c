@@ -1,0 +1,75 @@
+#include "base/option_value.h"
+
+#include "base/config.h"
+#include "base/text.h"
+#include "base/units.h"
+
+#include <string.h>
+
+int value_find_word(const char *words, const char *word)
+{
+    for (int position = 0; *words; position++) {
+        size_t length = strcspn(words, "|");
+        if (strlen(word) == length && strncasecmp(words, word, length) == 0)
+            return position;
+        words += length + (words[length] == '|');
+    }
+    return -1;
+}
+
+bool value_parse_name(const struct value_kind *kind, const char *text, void *field)
+{
+    (void)kind;
+    *(const char **)field = text;
+    return true;
+}
+
+bool value_parse_flag(const struct value_kind *kind, const char *text, void *field)
+{
+    (void)kind;
+    *(bool *)field = value_find_word("yes|on|true|1", text) >= 0;
+    return *(bool *)field || value_find_word("no|off|false|0", text) >= 0;
+}
+
+bool value_parse_choice(const struct value_kind *kind, const char *text, void *field)
+{
+    *(int *)field = value_find_word(kind->wanted, text);
+    return *(int *)field >= 0;
+}
+
+bool value_parse_count(const struct value_kind *kind, const char *text, void *field)
+{
+    int64_t count = 0;
+    bool valid = text_to_integer(text, (int64_t)kind->lowest, (int64_t)kind->highest, &count);
+    *(int *)field = (int)count;
+    return valid;
+}
+
+bool value_parse_number(const struct value_kind *kind, const char *text, void *field)
+{
+    double *number = field;
+    if (kind->unset_word && strcasecmp(text, kind->unset_word) == 0) {
+        *number = CONFIG_UNSET;
+        return true;
+    }
+    bool valid = kind->units == NO_UNITS ? text_to_double(text, number)
+                                         : units_parse(text, kind->units, number);
+    return valid && *number >= kind->lowest && *number <= kind->highest;
+}
+
+bool value_parse_factors(const struct value_kind *kind, const char *text, void *field)
+{
+    (void)kind;
+    return size_table_parse_factors(field, text);
+}
+
+bool value_parse_costs(const struct value_kind *kind, const char *text, void *field)
+{
+    (void)kind;
+    return size_table_parse_costs(field, text);
+}
+
+void value_release_table(void *field)
+{
+    size_table_clear(field);
+}

@@ -1,0 +1,31 @@
+#include "base/presets.h"
+
+#include <stddef.h>
+
+const struct preset default_presets[] = {
+    {"maquette", ""},
+    {"simgrid", "smpi/host-speed:20000f network/model:SMPI smpi/coll-selector:default "
+                "smpi/async-small-thresh:0 network/cluster-loopback:no smpi/placement:names "
+                "smpi/polling:sleeping smpi/test:1e-4 smpi/iprobe:1e-4"},
+    {0},
+};
+
+/* The figures of SMPI, LV08 and CM02 are those published with SimGrid. */
+const struct preset network_models[] = {
+    {"plain", "network/latency-factor:1 network/bandwidth-factor:1 network/TCP-gamma:0 "
+              "network/weight-S:none network/crosstraffic:no"},
+    {"SMPI", "network/latency-factor:0:2.01467;257:1.95341;732:1.9503;1426:1.61075;3484:1.88101;"
+             "5776:2.18796;9376:2.59299;15424:3.48845;65472:11.6436 "
+             "network/bandwidth-factor:0:0.812084;257:0.338112;732:0.341987;1426:0.608902;"
+             "3484:0.77493;5776:1.08739;9376:0.58729;15424:0.697866;65472:0.940694 "
+             "network/TCP-gamma:4194304 network/weight-S:8775 network/crosstraffic:yes"},
+    {"LV08", "network/latency-factor:13.01 network/bandwidth-factor:0.97 "
+             "network/TCP-gamma:4194304 network/weight-S:20537 network/crosstraffic:yes"},
+    {"CM02", "network/latency-factor:1 network/bandwidth-factor:1 network/TCP-gamma:4194304 "
+             "network/weight-S:0 network/crosstraffic:yes"},
+    {"IB", NULL},
+    {"Constant", NULL},
+    {"raw", NULL},
+    {"ns-3", NULL},
+    {0},
+};
