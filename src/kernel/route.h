@@ -1,0 +1,25 @@
+/* What the network needs to know of a path. Links are numbered from 0 by whoever makes routes. */
+#pragma once
+
+#include "base/vector.h"
+
+/* Shared by all the links that are alike. */
+struct link_kind {
+    double bandwidth, latency;
+    bool is_fatpipe; /* each flow may use the whole bandwidth, whatever the others do */
+};
+
+struct hop {
+    uint32_t link;
+    const struct link_kind *kind;
+};
+
+/* The order of the hops does not matter, and a link may be listed several times. */
+struct route {
+    VECTOR(struct hop) hops;
+};
+
+static inline void route_add(struct route *route, uint32_t link, const struct link_kind *kind)
+{
+    vector_push(&route->hops, (struct hop){link, kind});
+}
