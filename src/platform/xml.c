@@ -1,0 +1,76 @@
+#include "platform/xml.h"
+
+#include "platform/builder.h"
+
+#include <errno.h>
+#include <expat.h>
+#include <string.h>
+
+enum { CHUNK_BYTES = 65536 };
+
+struct reader {
+    XML_Parser parser;
+    struct builder builder;
+    const char *name;
+    struct diag *diag;
+    bool failed;
+};
+
+static struct place current_place(const struct reader *reader)
+{
+    return (struct place){reader->name, (long)XML_GetCurrentLineNumber(reader->parser)};
+}
+
+static void open_element(void *data, const XML_Char *name, const XML_Char **attributes)
+{
+    struct reader *reader = data;
+    struct element element = {name, attributes, current_place(reader), reader->diag};
+    if (!reader->failed && !builder_open(&reader->builder, &element)) {
+        reader->failed = true;
+        XML_StopParser(reader->parser, XML_FALSE);
+    }
+}
+
+static void close_element(void *data, const XML_Char *name)
+{
+    (void)name;
+    struct reader *reader = data;
+    if (!reader->failed) /* a stopped parser still reports the end of an empty element */
+        builder_close(&reader->builder);
+}
+
+static bool parse(struct reader *reader, FILE *file)
+{
+    for (bool at_end = false; !at_end;) {
+        void *chunk = XML_GetBuffer(reader->parser, CHUNK_BYTES);
+        if (!chunk)
+            panic("out of memory while reading %s", reader->name);
+        size_t bytes = fread(chunk, 1, CHUNK_BYTES, file);
+        if (ferror(file))
+            return diag_error(reader->diag, (struct place){reader->name, 0},
+                              "cannot read the platform: %s", strerror(errno));
+        at_end = bytes < CHUNK_BYTES;
+        if (XML_ParseBuffer(reader->parser, (int)bytes, at_end) == XML_STATUS_OK)
+            continue;
+        if (!reader->failed)
+            diag_error(reader->diag, current_place(reader), "malformed XML at column %lu: %s",
+                       XML_GetCurrentColumnNumber(reader->parser) + 1,
+                       XML_ErrorString(XML_GetErrorCode(reader->parser)));
+        return false;
+    }
+    return reader->builder.platform->hosts > 0 ||
+           diag_error(reader->diag, current_place(reader), "the platform has no host");
+}
+
+bool platform_read_xml(struct platform *platform, FILE *file, const char *name, struct diag *diag)
+{
+    struct reader reader = {XML_ParserCreate(NULL), {.platform = platform}, name, diag, false};
+    if (!reader.parser)
+        panic("out of memory while reading %s", name);
+    XML_SetUserData(reader.parser, &reader);
+    XML_SetElementHandler(reader.parser, open_element, close_element);
+    bool valid = parse(&reader, file);
+    builder_destroy(&reader.builder);
+    XML_ParserFree(reader.parser);
+    return valid;
+}
