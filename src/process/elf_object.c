@@ -1,0 +1,164 @@
+#include "process/elf_object.h"
+
+#include "base/diag.h"
+#include "base/text.h"
+#include "process/segments.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* The loader's way to a thread-local block, which it makes on first use; from the ELF TLS ABI. */
+struct tls_index {
+    unsigned long module, offset;
+};
+void *__tls_get_addr(struct tls_index *index);
+
+static char *at(const struct elf_object *object, uintptr_t offset)
+{
+    return (char *)(object->base + offset); // NOLINT(performance-no-int-to-ptr)
+}
+
+static const ElfW(Phdr) * find_header(const struct elf_object *object, uint32_t type)
+{
+    for (size_t i = 0; i < object->header_count; i++)
+        if (object->headers[i].p_type == type)
+            return &object->headers[i];
+    return NULL;
+}
+
+static ElfW(Dyn) * find_entry(const struct elf_object *object, int64_t tag, size_t skipped)
+{
+    for (ElfW(Dyn) *entry = object->dynamic; entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == tag && skipped-- == 0)
+            return entry;
+    return NULL;
+}
+
+/* The loader relocates some entries in place and leaves others as offsets. */
+static char *entry_address(const struct elf_object *object, int64_t tag)
+{
+    const ElfW(Dyn) *entry = find_entry(object, tag, 0);
+    if (!entry)
+        return NULL;
+    char *relocated = at(object, entry->d_un.d_ptr - object->base);
+    return elf_contains(object, relocated) ? relocated : at(object, entry->d_un.d_ptr);
+}
+
+static const char *entry_text(const struct elf_object *object, int64_t tag, size_t skipped)
+{
+    const ElfW(Dyn) *entry = find_entry(object, tag, skipped);
+    return entry ? entry_address(object, DT_STRTAB) + entry->d_un.d_val : NULL;
+}
+
+bool elf_describe(struct elf_object *object, const struct dl_phdr_info *info)
+{
+    *object = (struct elf_object){info->dlpi_name, info->dlpi_addr, info->dlpi_phdr,
+                                  info->dlpi_phnum, .tls_module = info->dlpi_tls_modid};
+    const ElfW(Phdr) *dynamic = find_header(object, PT_DYNAMIC);
+    object->dynamic = dynamic ? (ElfW(Dyn) *)at(object, dynamic->p_vaddr) : NULL;
+    return dynamic != NULL;
+}
+
+static bool header_contains(const struct elf_object *object, const ElfW(Phdr) * header,
+                            const void *address)
+{
+    return (uintptr_t)address - (object->base + header->p_vaddr) < header->p_memsz;
+}
+
+bool elf_contains(const struct elf_object *object, const void *address)
+{
+    for (size_t i = 0; i < object->header_count; i++)
+        if (object->headers[i].p_type == PT_LOAD &&
+            header_contains(object, &object->headers[i], address))
+            return true;
+    return false;
+}
+
+bool elf_answers_to(const struct elf_object *object, const char *name)
+{
+    const char *soname = entry_text(object, DT_SONAME, 0);
+    return (soname && text_equals(soname, name)) ||
+           text_equals(basename(object->path), basename(name));
+}
+
+const char *elf_needed(const struct elf_object *object, size_t position)
+{
+    return entry_text(object, DT_NEEDED, position);
+}
+
+/* The loader protects only the whole pages of the part that is read-only after relocation. */
+static bool is_protected(const struct elf_object *object, const char *page)
+{
+    const ElfW(Phdr) *relro = find_header(object, PT_GNU_RELRO);
+    return relro && header_contains(object, relro, page + PAGE_BYTES - 1);
+}
+
+/* Zeroes the size of an array of functions, and returns how many it had. */
+static size_t take_count(const struct elf_object *object, int64_t size_tag)
+{
+    ElfW(Dyn) *entry = find_entry(object, size_tag, 0);
+    if (!entry)
+        return 0;
+    size_t count = entry->d_un.d_val / sizeof(void (*)(void));
+    char *page = (char *)&entry->d_un - (uintptr_t)&entry->d_un % PAGE_BYTES;
+    if (mprotect(page, PAGE_BYTES, PROT_READ | PROT_WRITE) != 0)
+        panic("cannot hold back the constructors of %s", object->path);
+    entry->d_un.d_val = 0;
+    if (is_protected(object, page))
+        mprotect(page, PAGE_BYTES, PROT_READ);
+    return count;
+}
+
+void elf_hold_constructors(struct elf_object *object)
+{
+    object->init_count = take_count(object, DT_INIT_ARRAYSZ);
+    object->fini_count = take_count(object, DT_FINI_ARRAYSZ);
+}
+
+void elf_run_constructors(const struct elf_object *object, int argc, char **argv)
+{
+    void (**functions)(int, char **, char **) = (void *)entry_address(object, DT_INIT_ARRAY);
+    for (size_t i = 0; i < object->init_count; i++)
+        functions[i](argc, argv, environ);
+}
+
+void elf_run_destructors(const struct elf_object *object)
+{
+    void (**functions)(void) = (void *)entry_address(object, DT_FINI_ARRAY);
+    for (size_t i = object->fini_count; i > 0; i--)
+        functions[i - 1]();
+}
+
+/* Skips what is the same for every process at the start of a writable segment: the part that is
+ * read-only after relocation, then the addresses of imported functions. */
+static char *first_variable(const struct elf_object *object, const ElfW(Phdr) * segment)
+{
+    enum { RESERVED_GOT_ENTRIES = 3 };
+    char *start = at(object, segment->p_vaddr);
+    const ElfW(Phdr) *relro = find_header(object, PT_GNU_RELRO);
+    if (relro && header_contains(object, relro, start))
+        start = at(object, relro->p_vaddr + relro->p_memsz);
+
+    char *got = entry_address(object, DT_PLTGOT);
+    const ElfW(Dyn) *size = find_entry(object, DT_PLTRELSZ, 0);
+    if (!got || !size || got > start)
+        return start;
+    size_t entries = RESERVED_GOT_ENTRIES + size->d_un.d_val / sizeof(ElfW(Rela));
+    char *got_end = got + entries * sizeof(void *);
+    return got_end > start ? got_end : start;
+}
+
+void elf_privatise(const struct elf_object *object)
+{
+    for (size_t i = 0; i < object->header_count; i++) {
+        const ElfW(Phdr) *header = &object->headers[i];
+        char *start = at(object, header->p_vaddr);
+        if (header->p_type == PT_LOAD && (header->p_flags & PF_W))
+            segments_add(first_variable(object, header), start + header->p_filesz,
+                         start + header->p_memsz);
+        if (header->p_type == PT_TLS && header->p_memsz > 0)
+            segments_add_small(__tls_get_addr(&(struct tls_index){object->tls_module, 0}),
+                               header->p_memsz);
+    }
+}

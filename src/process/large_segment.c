@@ -1,0 +1,221 @@
+#include "process/large_segment.h"
+
+#include "base/diag.h"
+#include "base/vector.h"
+#include "process/roster.h"
+#include "process/written_pages.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum {
+    MAX_COPIED_PAGES = 64,    /* copying them takes about as long as a move; also a mask's width */
+    MAX_SCANNED_PAGES = 4096, /* looking for written pages among more would too */
+    NOBODY = -1,
+};
+
+struct slot_state {
+    uint64_t changed; /* which of the copied pages it holds; its others are like the clean ones */
+    bool is_whole;    /* it holds every page, as a move requires */
+};
+
+struct large_segment {
+    char *live, *clean, *pool;
+    size_t pages, stride;
+    int holder; /* whose data are live */
+    bool moves;
+    struct slot_state *slots;
+    VECTOR(size_t) nonzero_pages; /* of the clean image */
+
+    /* Until it moves: the pages that any process has written. */
+    size_t copied[MAX_COPIED_PAGES];
+    int copied_count;
+    uint8_t *bit_of_page; /* position in `copied` plus one, or 0 */
+    bool has_too_many;
+    long scanned_epoch;
+};
+
+static const char zero_page[PAGE_BYTES];
+
+static char *page_at(char *base, size_t page)
+{
+    return base + page * PAGE_BYTES;
+}
+
+static char *slot_of(const struct large_segment *segment, int process)
+{
+    return segment->pool + (size_t)process * segment->stride;
+}
+
+static bool holds_page(const struct large_segment *segment, int process, size_t page)
+{
+    int bit = segment->bit_of_page ? segment->bit_of_page[page] : 0;
+    return bit && (segment->slots[process].changed >> (bit - 1) & 1);
+}
+
+static void make_whole(struct large_segment *segment, int process)
+{
+    if (segment->slots[process].is_whole)
+        return;
+    vector_each (page, &segment->nonzero_pages)
+        if (!holds_page(segment, process, *page))
+            memcpy(page_at(slot_of(segment, process), *page), page_at(segment->clean, *page),
+                   PAGE_BYTES);
+    segment->slots[process].is_whole = true;
+}
+
+static void move(const struct large_segment *segment, char *from, char *to, int flags)
+{
+    size_t bytes = segment->pages * PAGE_BYTES;
+    if (mremap(from, bytes, bytes, MREMAP_MAYMOVE | MREMAP_FIXED | flags, to) == MAP_FAILED)
+        panic("cannot swap %zu bytes of globals (this needs Linux 5.7): %s", bytes,
+              strerror(errno));
+}
+
+/* The slot stays mapped, or malloc() could take its place. */
+static void move_in(struct large_segment *segment, int process)
+{
+    make_whole(segment, process);
+    move(segment, slot_of(segment, process), segment->live, MREMAP_DONTUNMAP);
+}
+
+RARELY_CALLED static void start_moving(struct large_segment *segment)
+{
+    segment->moves = true;
+    if (segment->holder == NOBODY)
+        return;
+    char *slot = slot_of(segment, segment->holder);
+    for (size_t page = 0; page < segment->pages; page++)
+        if (memcmp(page_at(segment->live, page), page_at(slot, page), PAGE_BYTES) != 0)
+            memcpy(page_at(slot, page), page_at(segment->live, page), PAGE_BYTES);
+    segment->slots[segment->holder].is_whole = true;
+    move_in(segment, segment->holder);
+}
+
+static void note_written(void *subject, size_t page)
+{
+    struct large_segment *segment = subject;
+    if (segment->bit_of_page[page])
+        return;
+    if (segment->copied_count == MAX_COPIED_PAGES) {
+        segment->has_too_many = true;
+        return;
+    }
+    segment->copied[segment->copied_count++] = page;
+    segment->bit_of_page[page] = (uint8_t)segment->copied_count;
+}
+
+static void find_written_pages(struct large_segment *segment)
+{
+    long epoch = written_pages_epoch();
+    if (epoch == segment->scanned_epoch)
+        return;
+    segment->scanned_epoch = epoch;
+    if (!written_pages_find(segment->live, segment->pages, note_written, segment) ||
+        segment->has_too_many)
+        start_moving(segment);
+}
+
+static void swap_by_copying(struct large_segment *segment, int entering)
+{
+    uint64_t *leaving_changed = &segment->slots[segment->holder].changed;
+    uint64_t entering_changed = segment->slots[entering].changed;
+    for (int i = 0; i < segment->copied_count; i++) {
+        size_t page = segment->copied[i];
+        uint64_t bit = UINT64_C(1) << i;
+        char *live = page_at(segment->live, page);
+        const char *clean = page_at(segment->clean, page);
+        if ((*leaving_changed & bit) || memcmp(live, clean, PAGE_BYTES) != 0) {
+            memcpy(page_at(slot_of(segment, segment->holder), page), live, PAGE_BYTES);
+            *leaving_changed |= bit;
+        }
+        if (entering_changed & bit)
+            memcpy(live, page_at(slot_of(segment, entering), page), PAGE_BYTES);
+        else if (*leaving_changed & bit)
+            memcpy(live, clean, PAGE_BYTES);
+    }
+}
+
+void large_segment_swap(struct large_segment *segment, int entering)
+{
+    if (!segment->moves && segment->holder != NOBODY)
+        find_written_pages(segment);
+    if (segment->moves) {
+        if (segment->holder != NOBODY)
+            move(segment, segment->live, slot_of(segment, segment->holder), 0);
+        move_in(segment, entering);
+    } else if (segment->holder != NOBODY) {
+        swap_by_copying(segment, entering);
+    }
+    segment->holder = entering;
+}
+
+char *large_segment_locate(struct large_segment *segment, int process, size_t offset, size_t bytes)
+{
+    char *slot = slot_of(segment, process);
+    size_t end = round_up(offset + bytes, PAGE_BYTES) / PAGE_BYTES;
+    for (size_t page = offset / PAGE_BYTES; page < end && !segment->moves; page++) {
+        if (holds_page(segment, process, page))
+            continue;
+        note_written(segment, page);
+        if (segment->has_too_many) {
+            start_moving(segment);
+            break;
+        }
+        memcpy(page_at(slot, page), page_at(segment->clean, page), PAGE_BYTES);
+        segment->slots[process].changed |= UINT64_C(1) << (segment->bit_of_page[page] - 1);
+    }
+    if (segment->moves)
+        make_whole(segment, process);
+    return slot + offset;
+}
+
+static void keep_clean_image(struct large_segment *segment, size_t file_bytes)
+{
+    size_t bytes = segment->pages * PAGE_BYTES;
+    segment->clean = memory_map(bytes, PAGES_SPARSE);
+    unsigned char *in_memory = memory_allocate(segment->pages);
+    bool knows = mincore(segment->live, bytes, in_memory) == 0;
+    for (size_t page = 0; page < segment->pages; page++) {
+        const char *live = page_at(segment->live, page);
+        bool may_be_nonzero = page * PAGE_BYTES < file_bytes || !knows || (in_memory[page] & 1);
+        if (may_be_nonzero && memcmp(live, zero_page, PAGE_BYTES) != 0) {
+            memcpy(page_at(segment->clean, page), live, PAGE_BYTES);
+            vector_push(&segment->nonzero_pages, page);
+        }
+    }
+    memory_free(in_memory);
+}
+
+static void make_pool(struct large_segment *segment)
+{
+    /* Linux moves whole page tables at once when both ends are alike modulo the span of one. */
+    size_t bytes = segment->pages * PAGE_BYTES;
+    segment->stride = bytes > HUGE_PAGE_BYTES ? round_up(bytes, HUGE_PAGE_BYTES) : bytes;
+    char *pool = memory_map(segment->stride * (size_t)roster.count + 2 * (size_t)HUGE_PAGE_BYTES,
+                            PAGES_SPARSE);
+    /* Written once before any move, the pool is one memory object to the kernel. A slot that comes
+     * back then merges with its neighbours, instead of costing a mapping. */
+    *(volatile char *)pool = 0;
+    segment->pool = pool + ((uintptr_t)segment->live - (uintptr_t)pool) % HUGE_PAGE_BYTES;
+}
+
+struct large_segment *large_segment_create(char *start, size_t bytes, size_t file_bytes)
+{
+    struct large_segment *segment = memory_zeroed(1, sizeof *segment);
+    segment->live = start;
+    segment->pages = bytes / PAGE_BYTES;
+    segment->holder = NOBODY;
+    segment->slots = memory_zeroed((size_t)roster.count, sizeof *segment->slots);
+    segment->moves = segment->pages > MAX_SCANNED_PAGES || !written_pages_available();
+    if (!segment->moves) {
+        segment->bit_of_page = memory_zeroed(segment->pages, 1);
+        madvise(start, bytes, MADV_NOHUGEPAGE);
+    }
+    keep_clean_image(segment, file_bytes);
+    make_pool(segment);
+    if (process_resident)
+        large_segment_swap(segment, process_resident->index);
+    return segment;
+}

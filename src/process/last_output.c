@@ -1,0 +1,43 @@
+/* When a run ends early, its processes never reach the exit that would empty their buffers. */
+#include "process/libc/libc.h"
+#include "process/roster.h"
+
+#include <unistd.h>
+
+/* C++ streams that are not synchronised with those of C have their buffers in each process. */
+static void flush_cxx_streams(void)
+{
+    void *(*flush_ostream)(void *) = (void *(*)(void *))dlsym(RTLD_DEFAULT, "_ZNSo5flushEv");
+    void **ostreams[] = {dlsym(RTLD_DEFAULT, "_ZSt4cout"), dlsym(RTLD_DEFAULT, "_ZSt4clog")};
+    for (int index = 0; flush_ostream && index < roster.count; index++) {
+        struct process *process = roster_process(index);
+        if (!process->is_in_main)
+            continue;
+        process_make_resident(process);
+        for (size_t i = 0; i < LENGTH(ostreams); i++)
+            if (ostreams[i] && *ostreams[i]) /* constructed, since it has a virtual table */
+                flush_ostream(ostreams[i]);
+    }
+}
+
+void process_flush_all(void)
+{
+    if (!threads_alive())
+        flush_cxx_streams();
+    if (process_resident && streams.are_shared && !threads_alive()) {
+        streams_leave(process_resident);
+        process_resident = NULL;
+    }
+    streams_flush_own();
+    streams_flush_unfinished();
+    REAL(fflush)(NULL);
+}
+
+void process_fail(int status, const char *what)
+{
+    struct process *culprit = process_resident;
+    process_flush_all();
+    roster.services->report(culprit, what);
+    REAL(_exit)(status);
+    __builtin_unreachable();
+}

@@ -1,0 +1,31 @@
+/* What the replacements for the C library need at set-up, at a swap and at the end. */
+#pragma once
+
+#include "process/libc/interpose.h"
+#include "process/libc/streams.h"
+
+#include <stdatomic.h>
+
+/* Puts the environment, working directory, file mode mask and locale of a process in place. */
+void ambient_enter(const struct process *process);
+
+void exit_setup(void);
+/* exit(), for the resident process. */
+_Noreturn void exit_process(int status);
+
+void fork_setup(void);
+/* True in a copy made by fork(). Cheaper than roster_in_child(), but blind to vfork(). */
+extern bool fork_made_this_process;
+
+void signals_setup(void);
+bool signals_handling(void);
+
+extern atomic_int threads_running;
+
+static inline bool threads_alive(void)
+{
+    return atomic_load_explicit(&threads_running, memory_order_acquire) > 0;
+}
+
+/* Ends the run unless the resident's threads finish in a moment. */
+void threads_require_none(void);

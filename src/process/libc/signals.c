@@ -1,0 +1,159 @@
+/* Signal handlers belong to one process. The real handler is always ours: it runs the resident
+ * process's, or else ends the run without losing what has been printed. */
+#include "base/vector.h"
+#include "process/libc/libc.h"
+#include "process/roster.h"
+
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { HANDLER_STACK_BYTES = 1 << 20 };
+
+struct disposition {
+    int signal;
+    struct sigaction action;
+};
+
+typedef VECTOR(struct disposition) disposition_list;
+
+static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS};
+static const int interruptions[] = {SIGINT, SIGTERM, SIGHUP, SIGXCPU};
+static const int harmless[] = {SIGCHLD, SIGCONT, SIGURG, SIGWINCH, SIGTSTP, SIGTTIN, SIGTTOU};
+
+static struct sigaction inherited[NSIG];
+static bool is_caught[NSIG];
+static char *handler_stack;
+
+static bool is_among(int signal, const int *signals, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (signals[i] == signal)
+            return true;
+    return false;
+}
+
+/* The stack tells, even after a handler has left by siglongjmp(). */
+bool signals_handling(void)
+{
+    return (uintptr_t)__builtin_frame_address(0) - (uintptr_t)handler_stack < HANDLER_STACK_BYTES;
+}
+
+static struct sigaction *own_action(int signal)
+{
+    disposition_list *list = process_state_if_any(process_resident, STATE_SIGNALS);
+    for (size_t i = 0; list && i < list->count; i++)
+        if (list->items[i].signal == signal)
+            return &list->items[i].action;
+    return NULL;
+}
+
+static void restore_default(int signal)
+{
+    REAL(sigaction)(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, signal);
+    sigprocmask(SIG_UNBLOCK, &only, NULL);
+}
+
+static void die(int signal, const void *address)
+{
+    static volatile sig_atomic_t is_dying;
+    if (!is_dying && process_resident && !roster_in_child()) {
+        is_dying = true;
+        char what[128];
+        snprintf(what, sizeof what, "%s signal %d (%s)",
+                 is_among(signal, crashes, LENGTH(crashes)) ? "crashed with" : "was running at",
+                 signal, sigdescr_np(signal) ? sigdescr_np(signal) : "real-time");
+        /* What is surest comes first, since the rest relies on memory that may be damaged. */
+        streams_flush_own();
+        roster.services->report_signal(what, address);
+        process_flush_all();
+    }
+    restore_default(signal);
+    raise(signal);
+}
+
+static void dispatch(int signal, siginfo_t *info, void *context)
+{
+    struct sigaction *own = own_action(signal);
+    struct sigaction action = own ? *own : inherited[signal];
+    if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) {
+        bool would_recur = info->si_code > 0 && is_among(signal, crashes, LENGTH(crashes));
+        bool is_fatal =
+            action.sa_handler == SIG_DFL && !is_among(signal, harmless, LENGTH(harmless));
+        if (would_recur || is_fatal)
+            die(signal, would_recur ? info->si_addr : NULL);
+        return;
+    }
+    if (own && (action.sa_flags & SA_RESETHAND))
+        *own = (struct sigaction){.sa_handler = SIG_DFL};
+    if (action.sa_flags & SA_SIGINFO)
+        action.sa_sigaction(signal, info, context);
+    else
+        action.sa_handler(signal);
+}
+
+static int catch_signal(int signal, struct sigaction like)
+{
+    like.sa_sigaction = dispatch;
+    like.sa_flags = (int)((like.sa_flags & ~SA_RESETHAND) | SA_SIGINFO | SA_ONSTACK);
+    int result = REAL(sigaction)(signal, &like, is_caught[signal] ? NULL : &inherited[signal]);
+    is_caught[signal] |= result == 0;
+    return result;
+}
+
+void signals_setup(void)
+{
+    handler_stack = memory_map(HANDLER_STACK_BYTES, PAGES_SPARSE);
+    sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = HANDLER_STACK_BYTES}, NULL);
+    for (size_t i = 0; i < LENGTH(crashes); i++)
+        catch_signal(crashes[i], (struct sigaction){0});
+    for (size_t i = 0; i < LENGTH(interruptions); i++)
+        catch_signal(interruptions[i], (struct sigaction){.sa_flags = SA_RESTART});
+}
+
+INTERPOSED int sigaction(int sig, const struct sigaction *act, struct sigaction *oact)
+{
+    if (!process_resident || sig < 1 || sig >= NSIG || (!act && !is_caught[sig]) ||
+        roster_in_child())
+        return REAL(sigaction)(sig, act, oact);
+    if (act && catch_signal(sig, *act) != 0)
+        return -1;
+    struct sigaction *own = own_action(sig);
+    struct sigaction previous = own ? *own : inherited[sig];
+    if (act && own) {
+        *own = *act;
+    } else if (act) {
+        disposition_list *list = PROCESS_STATE(STATE_SIGNALS, disposition_list);
+        vector_push(list, (struct disposition){sig, *act});
+    }
+    if (oact)
+        *oact = previous;
+    return 0;
+}
+
+static sighandler_t set_handler(int signal, sighandler_t handler, unsigned flags)
+{
+    struct sigaction previous;
+    struct sigaction action = {.sa_handler = handler, .sa_flags = (int)flags};
+    return sigaction(signal, &action, &previous) == 0 ? previous.sa_handler : SIG_ERR;
+}
+
+INTERPOSED sighandler_t signal(int sig, sighandler_t handler)
+{
+    return process_resident ? set_handler(sig, handler, SA_RESTART) : REAL(signal)(sig, handler);
+}
+
+/* What signal() becomes in a program that asks for strict ISO C. */
+INTERPOSED sighandler_t __sysv_signal(int sig, sighandler_t handler)
+{
+    return set_handler(sig, handler, SA_RESETHAND | SA_NODEFER);
+}
+
+/* All handlers run on our stack, since a process's own could be swapped out. */
+INTERPOSED int sigaltstack(const stack_t *ss, stack_t *oss)
+{
+    return REAL(sigaltstack)(process_resident && process_on_main_thread ? NULL : ss, oss);
+}

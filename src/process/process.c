@@ -1,0 +1,110 @@
+#include "process/process.h"
+
+#include "base/text.h"
+#include "process/libc/libc.h"
+#include "process/objects.h"
+#include "process/roster.h"
+#include "process/segments.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+struct roster roster;
+struct process *process_resident;
+_Thread_local bool process_on_main_thread;
+
+/* errno is reached through a call, which every swap would make twice. */
+static int *main_thread_errno;
+
+bool roster_in_child(void)
+{
+    return syscall(SYS_getpid) != roster.real_pid;
+}
+
+/* All the processes share one table of descriptors. */
+static void allow_many_open_files(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+void process_setup(const struct program *program, struct process *first, size_t stride, int count,
+                   const struct process_services *services)
+{
+    roster = (struct roster){*program, services, (char *)first, stride, count, getpid()};
+    process_on_main_thread = true;
+    main_thread_errno = &errno;
+    allow_many_open_files();
+    streams_setup();
+    signals_setup();
+    exit_setup();
+    fork_setup();
+    objects_privatise();
+}
+
+/* The pointers and their strings, in one block that is never freed. */
+static char **copy_arguments(const struct program *program)
+{
+    size_t table_bytes = ((size_t)program->argc + 1) * sizeof(char *);
+    size_t bytes = table_bytes;
+    for (int i = 0; i < program->argc; i++)
+        bytes += strlen(program->argv[i]) + 1;
+    char **argv = memory_allocate(bytes);
+    char *text = (char *)argv + table_bytes;
+    for (int i = 0; i < program->argc; i++) {
+        argv[i] = text;
+        text = stpcpy(text, program->argv[i]) + 1;
+    }
+    argv[program->argc] = NULL;
+    return argv;
+}
+
+void process_run(void)
+{
+    const struct program *program = &roster.program;
+    char **argv = copy_arguments(program);
+    objects_construct(program->argc, argv);
+    process_resident->is_in_main = true;
+    errno = 0;
+    exit_process(program->main(program->argc, argv, environ));
+}
+
+void process_swap_in(struct process *process)
+{
+    struct process *previous = process_resident;
+    if (LIKELY(previous)) {
+        previous->saved_errno = *main_thread_errno;
+        if (UNLIKELY(threads_alive()))
+            threads_require_none();
+        if (UNLIKELY(previous->has_ambient_state || streams_need_leaving()))
+            streams_leave(previous);
+    }
+    segments_swap(previous, process);
+    process_resident = process;
+    streams_choose_input(process);
+    if (UNLIKELY(process->has_ambient_state || (previous && previous->has_ambient_state))) {
+        streams_enter(process);
+        ambient_enter(process);
+    }
+    *main_thread_errno = process->saved_errno;
+}
+
+bool process_may_switch(void)
+{
+    return process_on_main_thread && !threads_alive() && !signals_handling();
+}
+
+void *process_state_of(struct process *process, enum state_kind kind, size_t bytes)
+{
+    if (!process->state)
+        process->state = memory_zeroed(STATE_KINDS, sizeof *process->state);
+    if (!process->state[kind])
+        process->state[kind] = memory_zeroed(1, bytes);
+    return process->state[kind];
+}
