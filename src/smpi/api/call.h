@@ -1,0 +1,103 @@
+/* One MPI call of the program's, from its entry point's first line to its last.
+ *
+ * The rank is resident while the arguments are checked. After anything that may block, it is not,
+ * until call_resume(). */
+#pragma once
+
+#include "smpi/api/job.h"
+#include "smpi/core/comm.h"
+#include "smpi/core/timing.h"
+
+struct call {
+    struct rank *rank;
+    const char *name;
+    const char *outer_name;    /* of the call that runs the program's code that made this one */
+    struct endpoint *endpoint; /* its communicator, whose handler gets an error */
+    int error;
+    char *detail; /* what was wrong */
+    struct arena_list *temporaries;
+};
+
+_Noreturn void call_refuse_outsider(const char *name) RARELY_CALLED;
+
+static inline struct call call_begin_query(const char *name)
+{
+    if (UNLIKELY(!process_resident))
+        call_refuse_outsider(name);
+    return (struct call){rank_of(process_resident), name, .error = MPI_SUCCESS};
+}
+
+/* Stops timing the program's code. */
+static inline struct call call_enter(const char *name)
+{
+    if (UNLIKELY(!process_on_main_thread))
+        call_refuse_outsider(name);
+    struct call call = call_begin_query(name);
+    call.outer_name = call.rank->call_name;
+    call.rank->call_name = name;
+    if (LIKELY(!call.outer_name))
+        rank_end_burst(call.rank);
+    return call;
+}
+
+static inline void call_resume(const struct call *call)
+{
+    process_make_resident(&call->rank->process);
+}
+
+/* Gives an error to the handler in charge, which may end the run. */
+void call_raise(struct call *call, int error) RARELY_CALLED;
+
+static inline int call_end_query(struct call *call)
+{
+    if (UNLIKELY(call->error != MPI_SUCCESS))
+        call_raise(call, call->error);
+    return call->error;
+}
+
+/* Resumes timing before the handler runs, since that may never return. */
+static inline int call_leave(struct call *call)
+{
+    arena_list_free(&call->rank->world->arena, call->temporaries);
+    call->rank->call_name = call->outer_name;
+    if (LIKELY(!call->outer_name))
+        rank_start_burst(call->rank);
+    return call_end_query(call);
+}
+
+/* Records an error and what caused it. Returns the class. */
+int call_fail(struct call *call, int error, const char *format, ...) PRINTF_LIKE(3) RARELY_CALLED;
+
+/* Memory that lasts until call_leave(). */
+static inline void *call_temporary(struct call *call, size_t bytes)
+{
+    return arena_list_add(&call->rank->world->arena, &call->temporaries, bytes);
+}
+
+static inline int call_new_handle(const struct call *call, enum handle_kind kind,
+                                  const void *object)
+{
+    return handle_create(job_of(call->rank)->handles, kind, (void *)object,
+                         call->rank->process.index);
+}
+
+static inline void *call_object(const struct call *call, enum handle_kind kind, int handle)
+{
+    return handle_object(job_of(call->rank)->handles, kind, handle, call->rank->process.index);
+}
+
+/* Ends the life of a handle, unless it is predefined. Returns `null`. */
+static inline int handle_drop(const struct call *call, int handle, int null)
+{
+    if (!handle_is_predefined(handle))
+        handle_release(job_of(call->rank)->handles, handle);
+    return null;
+}
+
+/* Copies as much of a text as fits. Returns the length. */
+int64_t copy_name(char *to, size_t room, const char *text);
+
+static inline int int_or_undefined(int64_t value)
+{
+    return value > INT32_MAX ? MPI_UNDEFINED : (int)value;
+}

@@ -1,0 +1,208 @@
+#include "smpi/api/completion.h"
+
+#include "smpi/api/point_to_point.h"
+#include "smpi/core/poll.h"
+
+inline bool check_requests(struct call *call, const char *name, MPI_Request *handles, int count,
+                           struct request_list *list)
+{
+    if (count > 0 && !check_pointer(call, name, handles))
+        return false;
+    list->handles = handles;
+    list->count = (size_t)count;
+    list->requests =
+        count <= 1 ? &list->single : call_temporary(call, list->count * sizeof(struct request *));
+    for (int i = 0; i < count; i++) {
+        list->requests[i] = call_object(call, HANDLE_REQUEST, handles[i]);
+        if (!list->requests[i] && handles[i] != MPI_REQUEST_NULL)
+            return reject_handle(call, name, handles[i], MPI_ERR_REQUEST);
+    }
+    return true;
+}
+
+static bool is_in_state(const struct request *request, enum request_state state)
+{
+    return request ? request->state == state : state == REQUEST_INACTIVE;
+}
+
+/* The list's count if there is none. */
+static size_t first_in_state(const struct request_list *list, enum request_state state)
+{
+    size_t i = 0;
+    while (i < list->count && !is_in_state(list->requests[i], state))
+        i++;
+    return i;
+}
+
+static size_t count_active(const struct request_list *list)
+{
+    size_t active = 0;
+    for (size_t i = 0; i < list->count; i++)
+        active += !is_in_state(list->requests[i], REQUEST_INACTIVE);
+    return active;
+}
+
+int call_start(struct call *call, const struct request_list *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        struct request *request = list->requests[i];
+        call->endpoint = request ? request->endpoint : NULL;
+        if (!request || !request->is_persistent || request->state != REQUEST_INACTIVE)
+            return call_fail(call, MPI_ERR_REQUEST,
+                             "only an inactive persistent request can be started");
+        if (!check_send_room(call, request->kind, &request->data, request->entry.envelope.source))
+            return call->error;
+        request_start(request, NONBLOCKING);
+    }
+    return MPI_SUCCESS;
+}
+
+/* Gives back a request that is complete or inactive. The rank must be resident. */
+static inline struct status retire(struct call *call, const struct request_list *list, size_t i)
+{
+    struct request *request = list->requests[i];
+    if (is_in_state(request, REQUEST_INACTIVE))
+        return EMPTY_STATUS;
+    struct status status = request->status;
+    call_blame_comm(call, request);
+    call_judge(call, &status);
+    request->state = REQUEST_INACTIVE;
+    if (!request->is_persistent) {
+        list->handles[i] = handle_drop(call, list->handles[i], MPI_REQUEST_NULL);
+        request_free(request);
+    }
+    return status;
+}
+
+static int retire_one(struct call *call, const struct request_list *list, size_t i, int64_t *index,
+                      struct status *status)
+{
+    request_wait(list->requests[i]);
+    call_resume(call);
+    *index = (int64_t)i;
+    *status = retire(call, list, i);
+    return call->error;
+}
+
+/* MPI_ERROR is set in every status if one has failed, and otherwise in none. */
+static inline void retire_into(struct call *call, const struct request_list *list, size_t i,
+                               MPI_Status *statuses, size_t position)
+{
+    bool had_error = call->error != MPI_SUCCESS;
+    struct status status = retire(call, list, i);
+    if (statuses == MPI_STATUSES_IGNORE)
+        return;
+    status_store(&status, &statuses[position]);
+    if (UNLIKELY(call->error != MPI_SUCCESS)) {
+        for (size_t earlier = 0; !had_error && earlier < position; earlier++)
+            statuses[earlier].MPI_ERROR = MPI_SUCCESS;
+        statuses[position].MPI_ERROR = status.error;
+    }
+}
+
+static int error_of_many(const struct call *call)
+{
+    return call->error == MPI_SUCCESS ? MPI_SUCCESS : MPI_ERR_IN_STATUS;
+}
+
+int call_wait_any(struct call *call, const struct request_list *list, int64_t *index,
+                  struct status *status)
+{
+    *index = MPI_UNDEFINED;
+    *status = EMPTY_STATUS;
+    size_t done = request_wait_any(list->requests, list->count, call->rank->world);
+    return done < list->count ? retire_one(call, list, done, index, status) : MPI_SUCCESS;
+}
+
+int call_wait_all(struct call *call, const struct request_list *list, MPI_Status *statuses)
+{
+    if (list->count > 0 && !check_pointer(call, "array_of_statuses", statuses))
+        return call->error;
+    request_wait_all(list->requests, list->count, call->rank->world);
+    call_resume(call);
+    for (size_t i = 0; i < list->count; i++)
+        retire_into(call, list, i, statuses, i);
+    return error_of_many(call);
+}
+
+int call_test_any(struct call *call, const struct request_list *list, int64_t *index, int64_t *flag,
+                  struct status *status)
+{
+    *index = MPI_UNDEFINED;
+    *status = EMPTY_STATUS;
+    *flag = count_active(list) == 0;
+    if (*flag)
+        return MPI_SUCCESS;
+    poll_begin(call->rank, POLL_TEST);
+    size_t done = first_in_state(list, REQUEST_COMPLETE);
+    *flag = done < list->count;
+    poll_end(call->rank, POLL_TEST, *flag, INFINITY);
+    return *flag ? retire_one(call, list, done, index, status) : MPI_SUCCESS;
+}
+
+/* Polls the active requests but for `skipped`. Sleeping polls are one for each, in turn. */
+static void poll_each(struct call *call, const struct request_list *list, size_t skipped,
+                      bool needs_all)
+{
+    struct rank *rank = call->rank;
+    if (rank->world->config->polling == POLL_ADAPTIVE) {
+        poll_begin(rank, POLL_TEST);
+        bool succeeds = needs_all ? first_in_state(list, REQUEST_PENDING) == list->count
+                                  : first_in_state(list, REQUEST_COMPLETE) < list->count;
+        poll_end(rank, POLL_TEST, succeeds, INFINITY);
+        return;
+    }
+    for (size_t i = 0; i < list->count; i++) {
+        if (i == skipped || is_in_state(list->requests[i], REQUEST_INACTIVE))
+            continue;
+        poll_begin(rank, POLL_TEST);
+        poll_end(rank, POLL_TEST, list->requests[i]->state == REQUEST_COMPLETE, INFINITY);
+    }
+}
+
+int call_test_all(struct call *call, const struct request_list *list, int64_t *flag,
+                  MPI_Status *statuses)
+{
+    poll_each(call, list, list->count, true);
+    *flag = first_in_state(list, REQUEST_PENDING) == list->count;
+    return *flag ? call_wait_all(call, list, statuses) : MPI_SUCCESS;
+}
+
+int call_complete_some(struct call *call, const struct request_list *list, enum call_style style,
+                       int64_t *count, int *indices, MPI_Status *statuses)
+{
+    *count = MPI_UNDEFINED;
+    if (count_active(list) == 0 || !check_pointer(call, "array_of_indices", indices) ||
+        !check_pointer(call, "array_of_statuses", statuses))
+        return call->error;
+    struct world *world = call->rank->world;
+    poll_each(call, list,
+              style == BLOCKING ? request_wait_any(list->requests, list->count, world)
+                                : list->count,
+              false);
+    *count = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        if (!is_in_state(list->requests[i], REQUEST_COMPLETE))
+            continue;
+        request_wait(list->requests[i]);
+        call_resume(call);
+        indices[*count] = (int)i;
+        retire_into(call, list, i, statuses, (size_t)(*count)++);
+    }
+    return error_of_many(call);
+}
+
+int call_peek(struct call *call, MPI_Request handle, int64_t *flag, struct status *status)
+{
+    struct request_list list;
+    *status = EMPTY_STATUS;
+    if (!check_requests(call, "request", &handle, 1, &list))
+        return call->error;
+    poll_each(call, &list, 1, true);
+    *flag = !is_in_state(list.single, REQUEST_PENDING);
+    if (!is_in_state(list.single, REQUEST_COMPLETE))
+        return MPI_SUCCESS;
+    *status = list.single->status;
+    call->endpoint = list.single->endpoint;
+    return call_judge(call, status);
+}

@@ -1,0 +1,38 @@
+/* The wait and test families. A null or inactive request is ignored, and has an empty status. */
+#pragma once
+
+#include "smpi/api/status.h"
+
+struct request_list {
+    MPI_Request *handles;      /* the program's */
+    struct request **requests; /* null for MPI_REQUEST_NULL */
+    size_t count;
+    struct request *single; /* the storage for a list of one */
+};
+
+bool check_requests(struct call *call, const char *name, MPI_Request *handles, int count,
+                    struct request_list *list);
+
+int call_start(struct call *call, const struct request_list *list);
+
+int call_wait_any(struct call *call, const struct request_list *list, int64_t *index,
+                  struct status *status);
+int call_test_any(struct call *call, const struct request_list *list, int64_t *index, int64_t *flag,
+                  struct status *status);
+int call_wait_all(struct call *call, const struct request_list *list, MPI_Status *statuses);
+int call_test_all(struct call *call, const struct request_list *list, int64_t *flag,
+                  MPI_Status *statuses);
+int call_complete_some(struct call *call, const struct request_list *list, enum call_style style,
+                       int64_t *count, int *indices, MPI_Status *statuses);
+/* A test that leaves the request as it is. */
+int call_peek(struct call *call, MPI_Request handle, int64_t *flag, struct status *status);
+
+/* Makes a failed request's communicator the call's, and keeps it for good: its handler is yet to
+ * run, and the request may hold the last reference. */
+static inline void call_blame_comm(struct call *call, const struct request *request)
+{
+    if (UNLIKELY(request->status.error != MPI_SUCCESS)) {
+        call->endpoint = request->endpoint;
+        call->endpoint->comm->references++;
+    }
+}

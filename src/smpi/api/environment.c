@@ -1,0 +1,82 @@
+#include "smpi/api/environment.h"
+
+#include "smpi/api/checks.h"
+#include "smpi/colls/collective.h"
+#include "smpi/core/poll.h"
+
+#include <stdlib.h>
+
+/* In order, so that rank 0 is the first to speak. */
+static void release_from_init(struct deferred *deferred)
+{
+    struct world *world = &CONTAINER_OF(deferred, struct job, end_of_init)->world;
+    for (struct rank *rank = world->ranks; rank < world->ranks + world->size; rank++) {
+        rank->stage = RANK_ACTIVE;
+        actor_wake(&rank->actor);
+    }
+}
+
+int call_init(struct call *call, int wanted_thread_level)
+{
+    struct rank *rank = call->rank;
+    struct job *job = job_of(rank);
+    if (rank->stage != RANK_BEFORE_INIT)
+        return call_fail(call, MPI_ERR_OTHER, "MPI has been initialised before");
+    rank->thread_level =
+        wanted_thread_level > MPI_THREAD_SINGLE ? MPI_THREAD_FUNNELED : MPI_THREAD_SINGLE;
+    actor_sleep(&rank->actor, job->world.config->init_cost);
+    if (++job->ranks_in_init == job->world.size) {
+        job->end_of_init.run = release_from_init;
+        sim_defer(&job->world.sim, &job->end_of_init);
+    }
+    while (rank->stage == RANK_BEFORE_INIT)
+        actor_block(&rank->actor);
+    return MPI_SUCCESS;
+}
+
+int call_finalize(struct call *call)
+{
+    struct rank *rank = call->rank;
+    while (rank->abandoned_sends > 0) /* they still read the rank's memory */
+        rank_listen(rank, INFINITY);
+    if (rank->world->config->finalize_barrier) {
+        struct coll_args nothing = vector_args(span_phantom(0), span_phantom(0), NULL, 0);
+        collective_call(&rank->world->comm->endpoints[rank->process.index], COLL_BARRIER, &nothing);
+    }
+    rank->stage = RANK_FINALIZED;
+    return MPI_SUCCESS;
+}
+
+void call_abort(struct call *call, int code)
+{
+    rank_fail(call->rank, code & 0xff ? code & 0xff : EXIT_RUN_FAILED,
+              "called MPI_Abort with code %d", code);
+}
+
+double call_wtime(void)
+{
+    call_begin_query("MPI_Wtime");
+    return process_read_clock();
+}
+
+double call_wtick(void)
+{
+    return call_begin_query("MPI_Wtick").rank->world->config->timing_precision;
+}
+
+int64_t copy_host_name(const struct rank *rank, char *name)
+{
+    return copy_name(name, MPI_MAX_PROCESSOR_NAME, rank_host_name(rank).text);
+}
+
+int call_allocate(struct call *call, MPI_Aint bytes, void *pointer)
+{
+    if (!check_range(call, "size", bytes, 0, INT64_MAX, MPI_ERR_ARG))
+        return call->error;
+    void *memory =
+        malloc(bytes ? (size_t)bytes : 1); /* the program's memory, not the simulator's */
+    if (!memory)
+        return call_fail(call, MPI_ERR_NO_MEM, "the system refused %ld bytes", bytes);
+    memcpy(pointer, &memory, sizeof memory);
+    return MPI_SUCCESS;
+}

@@ -1,0 +1,13 @@
+/* Starting and ending MPI, and what a rank can ask about where it runs. */
+#pragma once
+
+#include "smpi/api/call.h"
+
+int call_init(struct call *call, int wanted_thread_level);
+int call_finalize(struct call *call);
+_Noreturn void call_abort(struct call *call, int code);
+
+double call_wtime(void);
+double call_wtick(void);
+int64_t copy_host_name(const struct rank *rank, char *name);
+int call_allocate(struct call *call, MPI_Aint bytes, void *pointer);

@@ -1,0 +1,26 @@
+/* The one world of a run of a program, with what the API keeps about it. */
+#pragma once
+
+#include "smpi/api/handles.h"
+#include "smpi/core/world.h"
+
+enum { PREDEFINED_ATTRIBUTES = 7 };
+
+struct job {
+    struct world world;
+    struct handle_table handles[HANDLE_KINDS];
+    struct group *empty_group;
+    int ranks_in_init;
+    struct deferred end_of_init;
+    int attributes[PREDEFINED_ATTRIBUTES]; /* programs are given their addresses */
+};
+
+static inline struct job *job_of(const struct rank *rank)
+{
+    return CONTAINER_OF(rank->world, struct job, world);
+}
+
+static inline struct rank *rank_of(struct process *process)
+{
+    return CONTAINER_OF(process, struct rank, process);
+}

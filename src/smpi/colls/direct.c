@@ -1,0 +1,75 @@
+/* Every block goes straight to the rank that needs it: P - 1 messages from each rank. */
+#include "smpi/colls/patterns.h"
+
+/* Posts a window of receives, then as many sends, and waits for them all. A window of 0 holds
+ * every peer. */
+void direct_exchange(struct coll *coll, const struct coll_args *args, const struct variant *variant)
+{
+    int window = variant->window ? variant->window : coll->size;
+    for (int start = 0; start < coll->size; start += window) {
+        int first = start == 0 && !variant->sends_to_self ? 1 : start;
+        int end = (int)min_int64(start + window, coll->size);
+        for (int offset = first; offset < end; offset++) {
+            int source = wrapped(coll, coll->rank + offset);
+            if (!variant->skips_empty || block_bytes(&args->receive, source) > 0)
+                coll_post_receive(coll, source, block_at(&args->receive, source));
+        }
+        for (int offset = first; offset < end; offset++) {
+            int target = wrapped(coll, coll->rank - offset);
+            if (!variant->skips_empty || block_bytes(&args->send, target) > 0)
+                coll_post_send(coll, target, block_at(&args->send, target));
+        }
+        coll_wait(coll);
+    }
+}
+
+/* One partner at a time. Without contention: (P - 1) * (latency + block / bandwidth). */
+void pairwise_exchange(struct coll *coll, const struct coll_args *args,
+                       const struct variant *variant)
+{
+    bool by_xor = variant->pairing != SHIFT && is_power_of_two(coll->size);
+    for (int step = 1; step < coll->size; step++) {
+        int target = by_xor ? coll->rank ^ step : wrapped(coll, coll->rank + step);
+        int source = by_xor ? target : wrapped(coll, coll->rank - step);
+        coll_exchange(coll, target, block_at(&args->send, target), source,
+                      block_at(&args->receive, source));
+    }
+}
+
+void pairwise_reduce_scatter(struct coll *coll, const struct coll_args *args,
+                             const struct variant *variant)
+{
+    (void)variant;
+    struct span total = coll_scratch_copy(coll, block_at(&args->send, coll->rank));
+    struct span incoming = coll_scratch(coll, total, total.count);
+    for (int step = 1; step < coll->size; step++) {
+        int target = wrapped(coll, coll->rank + step);
+        coll_exchange(coll, target, block_at(&args->send, target), wrapped(coll, coll->rank - step),
+                      incoming);
+        op_apply(args->op, &incoming, &total);
+    }
+    coll_copy(coll, args->receive.span, total);
+}
+
+/* Each rank sends its vector to all the higher ones at once. */
+void direct_scan(struct coll *coll, const struct coll_args *args, const struct variant *variant)
+{
+    struct span own = args->send.span;
+    struct span result = args->receive.span;
+    struct blocks lower =
+        row_cut(coll_scratch(coll, own, own.count * coll->rank), coll->rank, own.count);
+    for (int peer = 0; peer < coll->rank; peer++)
+        coll_post_receive(coll, peer, block_at(&lower, peer));
+    for (int peer = coll->rank + 1; peer < coll->size; peer++)
+        coll_post_send(coll, peer, own);
+    coll_wait(coll);
+
+    int last = variant->exclusive ? coll->rank - 1 : coll->rank;
+    for (int peer = last; peer >= 0; peer--) {
+        struct span input = peer == coll->rank ? own : block_at(&lower, peer);
+        if (peer == last)
+            coll_copy(coll, result, input);
+        else
+            op_apply(args->op, &input, &result);
+    }
+}

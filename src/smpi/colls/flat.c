@@ -1,0 +1,75 @@
+/* The root exchanges one message with each other rank: P - 1 messages through one link. */
+#include "smpi/colls/patterns.h"
+
+static void send_to_all(struct coll *coll, const struct blocks *blocks, bool one_by_one)
+{
+    for (int peer = 0; peer < coll->size; peer++)
+        if (peer != coll->rank)
+            (one_by_one ? coll_send : coll_post_send)(coll, peer, block_at(blocks, peer));
+    coll_wait(coll);
+}
+
+static void receive_from_all(struct coll *coll, const struct blocks *blocks, bool one_by_one)
+{
+    for (int peer = 0; peer < coll->size; peer++)
+        if (peer != coll->rank)
+            (one_by_one ? coll_receive : coll_post_receive)(coll, peer, block_at(blocks, peer));
+    coll_wait(coll);
+}
+
+void flat_scatter(struct coll *coll, const struct coll_args *args, const struct variant *variant)
+{
+    if (coll->rank == args->root)
+        send_to_all(coll, &args->send, variant->one_by_one);
+    else
+        coll_receive(coll, args->root, args->receive.span);
+}
+
+void flat_bcast(struct coll *coll, const struct coll_args *args, const struct variant *variant)
+{
+    struct coll_args scatter = {args->receive, args->receive, .root = args->root};
+    flat_scatter(coll, &scatter, variant);
+}
+
+void flat_gather(struct coll *coll, const struct coll_args *args, const struct variant *variant)
+{
+    if (coll->rank == args->root)
+        receive_from_all(coll, &args->receive, variant->one_by_one);
+    else
+        coll_send(coll, args->root, args->send.span);
+}
+
+void flat_barrier(struct coll *coll, const struct coll_args *args, const struct variant *variant)
+{
+    flat_gather(coll, args, variant);
+    flat_scatter(coll, args, variant);
+}
+
+/* Combines from the last rank down, which keeps their order. */
+void flat_reduce(struct coll *coll, const struct coll_args *args, const struct variant *variant)
+{
+    struct span own = args->send.span;
+    struct span result = args->receive.span;
+    if (coll->rank != args->root) {
+        coll_send(coll, args->root, own);
+        return;
+    }
+    if (own.address == result.address)
+        own = coll_scratch_copy(coll, own);
+    struct blocks inputs;
+    if (variant->one_by_one) {
+        inputs = blocks_repeating(coll_scratch(coll, own, own.count));
+    } else {
+        inputs = row_cut(coll_scratch(coll, own, own.count * coll->size), coll->size, own.count);
+        receive_from_all(coll, &inputs, false);
+    }
+    for (int peer = coll->size - 1; peer >= 0; peer--) {
+        struct span input = peer == coll->rank ? own : block_at(&inputs, peer);
+        if (variant->one_by_one && peer != coll->rank)
+            coll_receive(coll, peer, input);
+        if (peer == coll->size - 1)
+            coll_copy(coll, result, input);
+        else
+            op_apply(args->op, &input, &result);
+    }
+}

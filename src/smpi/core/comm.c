@@ -1,0 +1,56 @@
+#include "smpi/core/comm.h"
+
+#include <limits.h>
+
+static struct meeting *meeting_create(struct world *world, int tag)
+{
+    struct meeting *meeting = arena_allocate(&world->arena, sizeof *meeting);
+    *meeting = (struct meeting){.tag = tag};
+    return meeting;
+}
+
+struct comm *comm_create(struct world *world, struct group *group)
+{
+    struct comm *comm =
+        memory_zeroed(1, sizeof *comm + (size_t)group->size * sizeof(struct endpoint));
+    *comm = (struct comm){world, group, group->size, .references = group->size};
+    struct meeting *first = meeting_create(world, 0);
+    for (int rank = 0; rank < comm->size; rank++) {
+        struct rank *owner = &world->ranks[group_world_rank(group, rank)];
+        comm->endpoints[rank] =
+            (struct endpoint){comm, owner, rank, owner->host, .next_meeting = first};
+    }
+    return comm;
+}
+
+void comm_destroy(struct comm *comm)
+{
+    for (struct endpoint *endpoint = comm->endpoints; endpoint < comm->endpoints + comm->size;
+         endpoint++) {
+        for (int channel = 0; channel < CHANNELS; channel++) {
+            match_queue_destroy(&endpoint->mailboxes[channel].receives);
+            match_queue_destroy(&endpoint->mailboxes[channel].messages);
+        }
+        memory_free(endpoint->name);
+    }
+    arena_free(&comm->world->arena, comm->endpoints[0].next_meeting, sizeof(struct meeting));
+    group_unref(comm->group);
+    memory_free(comm->locality);
+    memory_free(comm);
+}
+
+struct meeting *meeting_join(struct endpoint *endpoint)
+{
+    struct meeting *meeting = endpoint->next_meeting;
+    if (meeting->joined++ == 0)
+        meeting->next =
+            meeting_create(endpoint->comm->world, meeting->tag < INT_MAX ? meeting->tag + 1 : 0);
+    endpoint->next_meeting = meeting->next;
+    return meeting;
+}
+
+void meeting_leave(struct meeting *meeting, struct comm *comm)
+{
+    if (++meeting->left == comm->size)
+        arena_free(&comm->world->arena, meeting, sizeof *meeting);
+}

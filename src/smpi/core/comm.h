@@ -1,0 +1,59 @@
+/* A communicator is one object for all its members. Each of them holds a small endpoint of it. */
+#pragma once
+
+#include "smpi/core/group.h"
+#include "smpi/core/match.h"
+#include "smpi/core/world.h"
+
+/* Collectives have a channel of their own, which no wildcard of the program's can reach. */
+enum channel { CHANNEL_PROGRAM, CHANNEL_COLLECTIVE, CHANNELS };
+
+struct mailbox {
+    struct match_queue receives, messages;
+};
+
+struct endpoint {
+    struct comm *comm;
+    struct rank *owner;
+    int rank, host;
+    int handle; /* what the program calls it */
+    struct mailbox mailboxes[CHANNELS];
+    struct meeting *next_meeting;
+    struct errhandler *errhandler; /* the API's; null for the run's default */
+    char *name;
+};
+
+/* What the members of one collective call share. The first to come fills it in. */
+struct meeting {
+    struct meeting *next; /* null until somebody has come */
+    int joined, left;
+    int tag; /* distinct among the calls in progress */
+    int operation, root;
+    const char *call_name;
+    const void *plan;
+    void *shared;
+};
+
+struct comm {
+    struct world *world;
+    struct group *group;
+    int size;
+    int64_t references;        /* members, and requests and messages that they made */
+    struct locality *locality; /* one block, which the collectives make when they need it */
+    struct endpoint endpoints[];
+};
+
+/* Takes over the reference to the group. Starts with a reference for each member. */
+struct comm *comm_create(struct world *world, struct group *group);
+void comm_destroy(struct comm *comm);
+
+static inline void comm_unref(struct comm *comm)
+{
+    if (--comm->references == 0)
+        comm_destroy(comm);
+}
+
+/* The meeting of this member's next collective call. O(1), however far ahead of the others it is.
+ */
+struct meeting *meeting_join(struct endpoint *endpoint);
+void meeting_leave(struct meeting *meeting, struct comm *comm);

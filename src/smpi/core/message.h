@@ -1,0 +1,39 @@
+/* The point-to-point protocol. docs/model.md gives the dates.
+ *
+ * Data are copied when a send and a receive match, and the network then carries only time. A send
+ * that may return before it is matched leaves a copy behind. */
+#pragma once
+
+#include "smpi/core/request.h"
+
+/* A send that has found no receive yet. */
+struct message {
+    struct match_entry entry;
+    struct endpoint *to;
+    struct request *sender;   /* if it waits for the transfer, and so still has the data */
+    struct request *receiver; /* if it was matched while under way */
+    struct span data;
+    int64_t bytes;
+    double visible_from; /* the date of the send, until a probe has added the envelope's delay */
+    enum { MESSAGE_WAITING, MESSAGE_PROBED, MESSAGE_UNDER_WAY, MESSAGE_ARRIVED } state;
+    uint32_t allocated_bytes; /* a short copy follows this structure */
+};
+
+enum call_style { BLOCKING, NONBLOCKING };
+
+/* Starts an inactive request. A send may first block for its overhead, which depends on the style.
+ */
+void request_start(struct request *request, enum call_style style);
+/* Starts a receive of a message that was taken out of its queue. */
+void request_start_matched(struct request *receive, struct message *message);
+/* Completes the request as cancelled if it is still unmatched. */
+void request_cancel(struct request *request);
+
+/* A blocking send, receive or both. A peer may be MPI_PROC_NULL. */
+void message_send(struct endpoint *from, enum channel channel, const struct span *data, int peer,
+                  int tag, enum request_kind kind);
+struct status message_receive(struct endpoint *to, enum channel channel, const struct span *data,
+                              int peer, int tag);
+struct status message_exchange(struct endpoint *self, enum channel channel, const struct span *out,
+                               int target, int out_tag, const struct span *in, int source,
+                               int in_tag);

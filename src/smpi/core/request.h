@@ -1,0 +1,92 @@
+/* A send or a receive, from its start to its completion, and waiting for that. */
+#pragma once
+
+#include "smpi/core/comm.h"
+#include "smpi/core/span.h"
+
+enum request_kind {
+    REQUEST_RECEIVE,
+    SEND_STANDARD,
+    SEND_SYNCHRONOUS,
+    SEND_BUFFERED,
+    SEND_INSTANT, /* to oneself, within one call: a copy that takes no time */
+};
+
+enum request_state { REQUEST_INACTIVE, REQUEST_PENDING, REQUEST_COMPLETE };
+
+struct status {
+    int64_t bytes;
+    int source, tag, error;
+    bool is_cancelled;
+};
+
+#define EMPTY_STATUS ((struct status){.source = MPI_ANY_SOURCE, .tag = MPI_ANY_TAG})
+
+/* An actor that waits for a number of completions. */
+struct waiter {
+    struct actor *actor;
+    int missing;
+};
+
+struct request {
+    struct match_entry entry; /* its envelope's source is the peer, of a send too */
+    struct endpoint *endpoint;
+    struct span data;
+    struct waiter *waiter;
+    union {
+        struct request *sender;  /* of a matched receive, if that send completes with it */
+        struct message *message; /* of a pending send, until it is matched */
+    };
+    struct status status;
+    double overhead; /* owed by whoever finds it complete */
+    uint8_t kind, channel, state;
+    bool is_queued; /* a receive that waits for its message */
+    bool is_persistent;
+    bool is_abandoned; /* frees itself when it completes */
+};
+
+static inline void request_init(struct request *request, enum request_kind kind,
+                                struct endpoint *endpoint, enum channel channel,
+                                const struct span *data, int peer, int tag)
+{
+    request->entry.envelope = (struct envelope){peer, tag};
+    request->endpoint = endpoint;
+    request->data = *data;
+    request->waiter = NULL;
+    request->overhead = 0;
+    request->kind = (uint8_t)kind;
+    request->channel = (uint8_t)channel;
+    request->state = REQUEST_INACTIVE;
+    request->is_queued = request->is_persistent = request->is_abandoned = false;
+}
+
+/* An inactive request on the program's channel, which keeps its communicator and type alive. */
+struct request *request_create(enum request_kind kind, struct endpoint *endpoint,
+                               const struct span *data, int peer, int tag);
+/* If it is pending, it still completes. */
+void request_free(struct request *request);
+
+void request_complete(struct request *request);
+
+/* To wait for several: watch each, then block. A waiter starts as {0}. */
+static inline void waiter_watch(struct waiter *waiter, struct request *request)
+{
+    if (request->state == REQUEST_PENDING && request->waiter != waiter) {
+        request->waiter = waiter;
+        waiter->missing++;
+    }
+}
+
+static inline void waiter_block(struct waiter *waiter, struct sim *sim)
+{
+    waiter->actor = sim->running;
+    while (waiter->missing > 0)
+        actor_block(waiter->actor);
+}
+
+/* Blocks until the request is no longer pending, and pays its overhead. */
+void request_wait(struct request *request);
+/* The same for each of them; null entries are skipped. */
+void request_wait_all(struct request *const *requests, size_t count, struct world *world);
+/* Blocks until one is complete, and returns its position; `count` if none is active. */
+size_t request_wait_any(struct request *const *requests, size_t count, struct world *world);

@@ -1,0 +1,135 @@
+#include "smpi/core/span.h"
+
+enum { BOUNCE_BYTES = 32 << 10 };
+
+/* With `bytes` a constant, each block is a move or two instead of a call. */
+static inline __attribute__((always_inline)) void copy_loop(char *to, int64_t to_stride,
+                                                            const char *from, int64_t from_stride,
+                                                            int64_t count, size_t bytes)
+{
+    for (int64_t i = 0; i < count; i++)
+        memcpy(to + i * to_stride, from + i * from_stride, bytes);
+}
+
+static void copy_blocks(char *data, int64_t stride, char *packed, int64_t count, int64_t bytes,
+                        bool packing)
+{
+    char *to = packing ? packed : data;
+    const char *from = packing ? data : packed;
+    int64_t to_stride = packing ? bytes : stride;
+    int64_t from_stride = packing ? stride : bytes;
+    if (bytes == 4)
+        copy_loop(to, to_stride, from, from_stride, count, 4);
+    else if (bytes == 8)
+        copy_loop(to, to_stride, from, from_stride, count, 8);
+    else if (bytes == 16)
+        copy_loop(to, to_stride, from, from_stride, count, 16);
+    else
+        copy_loop(to, to_stride, from, from_stride, count, (size_t)bytes);
+}
+
+static void walk_piece(const struct piece *piece, char *base, int64_t skip, int64_t bytes,
+                       char *packed, bool packing);
+
+/* Part of one element. */
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the type
+static void walk_element(const struct datatype *type, char *base, int64_t skip, int64_t bytes,
+                         char *packed, bool packing)
+{
+    const struct piece *piece = type->pieces.items;
+    if (skip > 0)
+        piece = LAST_NOT_ABOVE(type->pieces.items, type->pieces.count, packed_before, skip);
+    for (skip -= piece->packed_before; bytes > 0; piece++, skip = 0) {
+        int64_t taken = min_int64(bytes, piece->count * piece->bytes - skip);
+        walk_piece(piece, base, skip, taken, packed, packing);
+        packed += taken;
+        bytes -= taken;
+    }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the type
+static void walk_piece(const struct piece *piece, char *base, int64_t skip, int64_t bytes,
+                       char *packed, bool packing)
+{
+    int64_t turn = skip ? skip / piece->bytes : 0;
+    skip -= turn * piece->bytes;
+    while (bytes > 0) {
+        char *data = displaced(base, piece->offset + turn * piece->stride);
+        int64_t taken = min_int64(bytes, piece->bytes - skip);
+        int64_t turns = 1;
+        if (piece->type) {
+            walk_element(piece->type, data, skip, taken, packed, packing);
+        } else {
+            turns = taken == piece->bytes && bytes > taken ? bytes / taken : 1;
+            copy_blocks(data + skip, piece->stride, packed, turns, taken, packing);
+        }
+        turn += turns;
+        packed += turns * taken;
+        bytes -= turns * taken;
+        skip = 0;
+    }
+}
+
+static void walk_span(const struct span *span, int64_t skip, int64_t bytes, char *packed,
+                      bool packing)
+{
+    if (bytes == 0 || span->type->is_phantom)
+        return;
+    /* Only the elements concerned are located, which keeps a short message to a long buffer cheap.
+     */
+    const struct datatype *type = span->type;
+    int64_t first = skip / type->size;
+    struct span part = span_slice(*span, first, (skip + bytes - 1) / type->size - first + 1);
+    struct footprint footprint = span_footprint(&part);
+    char *low = process_locate(part.owner, displaced(part.address, footprint.low),
+                               (size_t)(footprint.high - footprint.low));
+
+    /* A type made from addresses can reach into both globals and heap. */
+    struct process *resident = process_resident;
+    if (!low)
+        process_make_resident(part.owner);
+    struct piece whole = {0, part.count, type->extent, type->size, 0, type};
+    if (type->is_dense)
+        whole = (struct piece){type->true_lb, 1, 0, span_bytes(&part), 0, NULL};
+    walk_piece(&whole, low ? displaced(low, -footprint.low) : part.address,
+               skip - first * type->size, bytes, packed, packing);
+    if (!low)
+        process_make_resident(resident);
+}
+
+void span_pack(const struct span *span, int64_t skip, int64_t bytes, void *packed)
+{
+    walk_span(span, skip, bytes, packed, true);
+}
+
+void span_unpack(const struct span *span, int64_t skip, int64_t bytes, const void *packed)
+{
+    walk_span(span, skip, bytes, (char *)packed, false);
+}
+
+/* Whether it is one block that no swap could move. */
+static bool is_steady_block(const struct span *span, int64_t bytes)
+{
+    return span->type->is_dense &&
+           (!span->owner ||
+            !process_is_private(displaced(span->address, span->type->true_lb), (size_t)bytes));
+}
+
+void span_copy_scattered(const struct span *to, const struct span *from, int64_t bytes)
+{
+    if (is_steady_block(to, bytes)) {
+        span_pack(from, 0, bytes, span_block(to, bytes));
+        return;
+    }
+    if (is_steady_block(from, bytes)) {
+        span_unpack(to, 0, bytes, span_block(from, bytes));
+        return;
+    }
+    char *bounce = memory_allocate((size_t)min_int64(bytes, BOUNCE_BYTES));
+    for (int64_t done = 0; done < bytes; done += BOUNCE_BYTES) {
+        int64_t taken = min_int64(bytes - done, BOUNCE_BYTES);
+        span_pack(from, done, taken, bounce);
+        span_unpack(to, done, taken, bounce);
+    }
+    memory_free(bounce);
+}

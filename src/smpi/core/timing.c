@@ -1,0 +1,68 @@
+#include "smpi/core/timing.h"
+
+#include "process/machine_speed.h"
+
+/* Between two polls, much shorter bursts are real work: dropping them would stop a busy rank's
+ * clock. */
+#define THRESHOLD_BETWEEN_POLLS 250e-9
+
+double world_real_speed(struct world *world)
+{
+    if (world->real_speed == 0)
+        world->real_speed =
+            world->config->host_speed == CONFIG_UNSET ? machine_speed() : world->config->host_speed;
+    return world->real_speed;
+}
+
+void rank_owe_flops(struct rank *rank, double flops)
+{
+    if (flops > 0)
+        rank->owed_work += flops / rank->cluster->speed;
+}
+
+void rank_owe_real_time(struct rank *rank, double seconds)
+{
+    double threshold = rank->world->config->cpu_threshold;
+    if (seconds >= (rank->was_polling ? min_double(threshold, THRESHOLD_BETWEEN_POLLS) : threshold))
+        rank_owe_flops(rank, seconds * world_real_speed(rank->world));
+}
+
+void rank_charge_burst(struct rank *rank)
+{
+    rank_owe_real_time(rank, stopwatch_stop(&rank->world->stopwatch));
+    rank->was_polling = false;
+}
+
+void rank_compute(struct rank *rank, double seconds)
+{
+    struct actor *actor = rank->world->sim.running;
+    if (rank->cpu && seconds > 0)
+        cpu_compute(rank->cpu, actor, seconds);
+    else
+        actor_sleep(actor, seconds);
+}
+
+void rank_pay_debts(struct rank *rank)
+{
+    double work = rank->owed_work;
+    double delay = rank->owed_delay + rank->owed_polls;
+    rank->owed_work = rank->owed_delay = rank->owed_polls = 0;
+    if (rank->cpu) {
+        actor_sleep(&rank->actor, delay);
+        rank_compute(rank, work);
+    } else {
+        actor_sleep(&rank->actor, delay + work);
+    }
+}
+
+double rank_read_clock(struct rank *rank, bool may_switch)
+{
+    /* How long work takes on a crowded host is only known by doing it. */
+    if (rank->cpu && rank->owed_work > 0 && may_switch)
+        rank_pay_debts(rank);
+    rank->owed_delay += rank->owed_polls; /* once seen, they can no longer be cut short */
+    rank->owed_polls = 0;
+    double date = rank->world->sim.now + rank->owed_delay + rank->owed_work;
+    rank->owed_delay += rank->world->config->clock_cost;
+    return date;
+}

@@ -1,0 +1,50 @@
+/* The time that a rank spends outside communication.
+ *
+ * Measured computation and small delays are first owed, and paid by rank_settle() before the rank
+ * next does something that others could see. Reading a clock therefore switches no context. */
+#pragma once
+
+#include "smpi/core/world.h"
+
+static inline bool rank_is_measured(const struct rank *rank)
+{
+    return rank->world->config->simulate_computation && rank->stage == RANK_ACTIVE;
+}
+
+/* The program's code takes over. */
+static inline void rank_start_burst(struct rank *rank)
+{
+    if (rank_is_measured(rank))
+        stopwatch_start(&rank->world->stopwatch);
+}
+
+void rank_charge_burst(struct rank *rank);
+
+/* The simulator's code takes over. */
+static inline void rank_end_burst(struct rank *rank)
+{
+    if (rank_is_measured(rank))
+        rank_charge_burst(rank);
+}
+
+void rank_pay_debts(struct rank *rank);
+
+/* May block, and then leaves some other process resident. */
+static inline void rank_settle(struct rank *rank)
+{
+    if (rank->owed_work + rank->owed_delay + rank->owed_polls > 0)
+        rank_pay_debts(rank);
+}
+
+/* Blocks for work that would take one of the host's cores `seconds`. */
+void rank_compute(struct rank *rank, double seconds);
+
+/* Owes the work of `flops`, or of `seconds` on the real machine if that reaches the threshold. */
+void rank_owe_flops(struct rank *rank, double flops);
+void rank_owe_real_time(struct rank *rank, double seconds);
+
+/* The rank's date. Reading it has a cost. May block only if `may_switch`. */
+double rank_read_clock(struct rank *rank, bool may_switch);
+
+/* In flop/s: smpi/host-speed, or else the measured speed. */
+double world_real_speed(struct world *world);

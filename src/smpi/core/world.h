@@ -1,0 +1,76 @@
+/* One simulated MPI job: its ranks, on the hosts of a platform, with a simulation of their own. */
+#pragma once
+
+#include "base/map.h"
+#include "kernel/cpu.h"
+#include "kernel/network.h"
+#include "platform/placement.h"
+#include "process/process.h"
+#include "process/stopwatch.h"
+
+enum rank_stage { RANK_BEFORE_INIT, RANK_ACTIVE, RANK_FINALIZED, RANK_EXITED };
+enum poll_kind { POLL_TEST, POLL_PROBE, POLL_KINDS };
+
+struct rank {
+    struct process process; /* its index is the rank in the world */
+    struct world *world;
+    const char *call_name; /* of the MPI call that it is in, or null */
+    /* Time that has passed for the rank, and not yet for the simulation: see timing.h. */
+    double owed_work, owed_delay, owed_polls;
+    enum rank_stage stage;
+    bool is_listening; /* it waits for any change in its requests or messages */
+    bool was_polling;  /* its last call was a poll that failed */
+    struct actor actor;
+    int host, thread_level;
+    int failed_polls[POLL_KINDS];
+    int abandoned_sends; /* freed by the program while they were pending */
+    const struct cluster *cluster;
+    struct cpu *cpu;       /* null unless its host has more ranks than cores */
+    struct endpoint *self; /* made when MPI_COMM_SELF is first used */
+    struct attached_buffer {
+        void *address;
+        int64_t bytes;
+    } send_buffer;
+};
+
+struct world {
+    const struct config *config;
+    const struct platform *platform;
+    struct rank *ranks;
+    struct comm *comm; /* MPI_COMM_WORLD */
+    int size;
+    int hosts_used;
+    bool has_overheads;
+    bool has_failed_rank; /* one has exited with an error, so polls may be for what cannot come */
+    size_t polling_ranks; /* those whose only event is the end of a poll */
+    const struct selection *collectives;
+    /* Ends the run with a message about a rank. */
+    void (*fail)(struct rank *rank, int status, const char *what);
+    struct stopwatch stopwatch;
+    double real_speed; /* 0 until it is needed */
+    struct route route, back_route;
+    struct map groups;
+    VECTOR(struct cpu *) cpus;
+    struct arena arena;
+    struct network network;
+    struct sim sim;
+};
+
+/* Starts no actor. The caller then sets `collectives` and `fail`. */
+void world_init(struct world *world, const struct config *config, const struct platform *platform,
+                const placement *hosts);
+void world_destroy(struct world *world);
+
+static inline struct host_name rank_host_name(const struct rank *rank)
+{
+    return platform_host_name(rank->world->platform, rank->host);
+}
+
+_Noreturn void rank_fail(struct rank *rank, int status, const char *format, ...)
+    PRINTF_LIKE(3) RARELY_CALLED;
+
+/* Sends a message's payload and envelope between two ranks' hosts, then calls on_end(subject). */
+void world_transfer(const struct endpoint *from, const struct endpoint *to, int64_t payload,
+                    void (*on_end)(void *subject), void *subject);
+/* How long an envelope alone would travel before it uses any bandwidth. */
+double world_envelope_delay(const struct endpoint *from, const struct endpoint *to);

@@ -1,0 +1,178 @@
+-- usage: lua generate.lua HEADER SOURCE
+-- Writes the declarations and the entry points of the functions in functions.lua.
+
+package.path = arg[0]:gsub("generate%.lua$", "?.lua")
+local kinds, table_of = require("kinds"), require("functions")
+
+local function parse_parameter(text)
+    local declaration, required = text:match("^{(.*)}(!?)$")
+    if declaration then
+        local check = required == "!" and 'check_pointer(&call, "$", $)' or nil
+        return { name = declaration:match("([%w_]+)[%[%]%d]*$"), kind = { c = declaration, check = check }, uses = {} }
+    end
+    local kind, name, rest = text:match("^([%w_]+) ([%w_]+)(.*)$")
+    local parameter = { name = name, kind = assert(kinds[kind], text), uses = {} }
+    for used in (rest:match("^%((.-)%)") or ""):gmatch("%S+") do
+        table.insert(parameter.uses, used)
+    end
+    local condition = rest:match(" if (%S+)$")
+    parameter.condition = condition and assert(table_of.conditions[condition], text)
+    return parameter
+end
+
+local function parse_parameters(text)
+    local parameters = {}
+    for item in text:gmatch("%s*([^;]*[^;%s])") do
+        local parameter = parse_parameter(item)
+        table.insert(parameters, parameter)
+        parameter.position = #parameters
+        parameters[parameter.name or "..."] = parameter
+    end
+    return parameters
+end
+
+-- What $name stands for.
+local function value_of(parameters, name)
+    if not parameters[name] then
+        assert(name == "size", "unknown parameter " .. name)
+        return "args.comm->comm->size"
+    end
+    return parameters[name].kind.type and "args." .. name or name
+end
+
+local function expand_body(parameters, text)
+    return (text:gsub("%s+", " "):gsub("%$([%a_][%w_]*)", function(name) return value_of(parameters, name) end))
+end
+
+local function expand_kind(parameters, parameter, text)
+    return (text:gsub("%$(%w*)", function(word)
+        if word == "" then
+            return parameter.name
+        end
+        return value_of(parameters, parameter.uses[tonumber(word)] or word)
+    end))
+end
+
+local function signature(entry, parameters, name, large)
+    local declarations = {}
+    for i, parameter in ipairs(parameters) do
+        declarations[i] = expand_kind(parameters, parameter, large and parameter.kind.large or parameter.kind.c)
+    end
+    return ("%s %s(%s)"):format(entry.value or "int", name, #declarations > 0 and table.concat(declarations, ", ") or "void")
+end
+
+local function checks_of(entry, parameters)
+    local ordered = table.move(parameters, 1, #parameters, 1, {})
+    table.sort(ordered, function(a, b)
+        local a_stage, b_stage = a.kind.stage or 1, b.kind.stage or 1
+        return a_stage < b_stage or (a_stage == b_stage and a.position < b.position)
+    end)
+    local checks = { not entry.anytime and "check_active(&call)" or nil }
+    for _, parameter in ipairs(ordered) do
+        if parameter.kind.check then
+            local check = expand_kind(parameters, parameter, parameter.kind.check)
+            table.insert(checks, parameter.condition and ("(!(%s) || (%s))"):format(parameter.condition, check) or check)
+        end
+    end
+    return #checks > 0 and table.concat(checks, " &&\n        ") or "true"
+end
+
+local function write_arguments(line, parameters)
+    local fields, clearings = {}, {}
+    for _, parameter in ipairs(parameters) do
+        local kind = parameter.kind
+        if kind.type then
+            table.insert(fields, ("%s%s%s;"):format(kind.type, kind.type:find("%*$") and "" or " ", parameter.name))
+            if parameter.condition or kind.store or kind.always then
+                table.insert(clearings, ("memset(&args.%s, 0, sizeof args.%s);"):format(parameter.name, parameter.name))
+            end
+        end
+    end
+    if #fields > 0 then
+        line("    struct {\n        " .. table.concat(fields, "\n        ") .. "\n    } args;")
+    end
+    for _, clearing in ipairs(clearings) do
+        line("    " .. clearing)
+    end
+end
+
+local function write_work(line, entry, parameters, large)
+    if not entry.timing then
+        line("        rank_settle(call.rank);")
+    end
+    if entry.does then
+        line("        call.error = " .. expand_body(parameters, entry.does) .. ";")
+    end
+    if entry.sets then
+        line((entry.does and "        if (!call.error)\n    " or "") .. "        " .. expand_body(parameters, entry.sets) .. ";")
+    end
+    if entry.timing ~= "query" then
+        line("        call_resume(&call);")
+    end
+    for _, parameter in ipairs(parameters) do
+        local kind = parameter.kind
+        local store = large and kind.large_store or kind.store
+        if store or kind.always then
+            local guard = store and not entry.stores_on_error and "        if (!call.error)\n    " or ""
+            line(guard .. "        " .. expand_kind(parameters, parameter, store or kind.always))
+        end
+    end
+end
+
+local function write_definition(line, entry, parameters, name, large)
+    line(signature(entry, parameters, "PMPI_" .. name, large) .. "\n{")
+    if entry.value then
+        line("    return " .. entry.does .. ";\n}")
+        return
+    end
+    local is_query = entry.timing == "query"
+    line(('    struct call call = %s("MPI_%s");'):format(is_query and "call_begin_query" or "call_enter", name))
+    write_arguments(line, parameters)
+    line("    if (" .. checks_of(entry, parameters) .. ") {")
+    write_work(line, entry, parameters, large)
+    line(("    }\n    return %s(&call);\n}"):format(is_query and "call_end_query" or "call_leave"))
+end
+
+local function has_large_form(parameters)
+    for _, parameter in ipairs(parameters) do
+        if parameter.kind.large then
+            return true
+        end
+    end
+    return false
+end
+
+local function open(path)
+    local file = assert(io.open(path, "w"))
+    file:write("/* Generated from tools/bindings/functions.lua. */\n\n")
+    return function(text) assert(file:write(text, "\n")) end, file
+end
+
+local declare, header = open(arg[1])
+local define, source = open(arg[2])
+define('#include "smpi/api/bindings.h"')
+
+local function write_function(entry, parameters, name, large, aliases)
+    define("")
+    write_definition(define, entry, parameters, name, large)
+    for _, known_as in ipairs({ name, table.unpack(aliases) }) do
+        for _, prefix in ipairs({ "MPI_", "PMPI_" }) do
+            local text = signature(entry, parameters, prefix .. known_as, large)
+            declare(text .. ";")
+            -- Weak, so that a profiling library can define the same name.
+            if prefix .. known_as ~= "PMPI_" .. name then
+                define(('%s __attribute__((weak, alias("PMPI_%s")));'):format(text, name))
+            end
+        end
+    end
+end
+
+for _, entry in ipairs(table_of.functions) do
+    local parameters = parse_parameters(entry.parameters)
+    write_function(entry, parameters, entry.name, false, entry.aliases or {})
+    if has_large_form(parameters) then
+        write_function(entry, parameters, entry.name .. "_c", true, {})
+    end
+end
+assert(header:close())
+assert(source:close())

@@ -1,0 +1,125 @@
+/* smpicc and smpicxx: the system's compiler, with our header and library. The build defines
+ * COMPILER, and COMPILER_VARIABLE through which users name another. */
+#include "base/diag.h"
+#include "base/install_path.h"
+#include "base/text.h"
+#include "base/version.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct wish {
+    bool shows, links;
+    text_list arguments;
+};
+
+static bool is_among(const char *word, const char *const *words)
+{
+    while (*words && !text_equals(*words, word))
+        words++;
+    return *words != NULL;
+}
+
+#define IS_AMONG(word, ...) is_among(word, (const char *const[]){__VA_ARGS__, NULL})
+
+static struct wish read_wish(int argc, char **argv)
+{
+    struct wish wish = {.links = true};
+    bool has_input = false;
+    for (int i = 1; i < argc; i++) {
+        bool wants_compile_info = IS_AMONG(argv[i], "-compile-info", "-compile_info");
+        bool wants_info =
+            wants_compile_info || IS_AMONG(argv[i], "-show", "-link-info", "-link_info");
+        wish.shows |= wants_info;
+        wish.links &= !wants_compile_info &&
+                      !IS_AMONG(argv[i], "-c", "-S", "-E", "-M", "-MM", "-fsyntax-only");
+        has_input |= argv[i][0] != '-' || !argv[i][1];
+        if (!wants_info)
+            vector_push(&wish.arguments,
+                        IS_AMONG(argv[i], "-compiler-version") ? "--version" : argv[i]);
+    }
+    /* Given a library and nothing else, as after -v, the compiler would try to link. */
+    wish.links &= has_input || wish.shows;
+    return wish;
+}
+
+static text_list command_for(const struct wish *wish)
+{
+    const char *chosen = getenv(COMPILER_VARIABLE);
+    text_list words = text_split(chosen && *chosen ? chosen : COMPILER, " ");
+    text_list command = {0};
+    vector_each (word, &words)
+        if (**word)
+            vector_push(&command, *word);
+    vector_free(&words);
+
+    vector_push(&command, text_format("-I%s", install_path("include")));
+    /* Or a large frame could step over its stack's guard, into another rank's stack. */
+    vector_push(&command, "-fstack-clash-protection");
+    vector_each (argument, &wish->arguments)
+        vector_push(&command, *argument);
+    if (wish->links) {
+        char *libraries = install_path("lib");
+        vector_push(&command, text_format("-L%s", libraries));
+        vector_push(&command, text_format("-Wl,-rpath,%s", libraries));
+        vector_push(&command, "-Wl,-z,now");
+        vector_push(&command, "-lmaquette");
+        vector_push(&command, "-lm");
+    }
+    return command;
+}
+
+/* So that a shell reads it back, and CMake too, which wants an option's letters outside the quotes.
+ */
+static void print_word(const char *word, FILE *out)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=,./:@%";
+    if (*word && !word[strspn(word, plain)]) {
+        fputs(word, out);
+        return;
+    }
+    size_t bare = text_after(word, "-Wl,")                           ? 4
+                  : text_after(word, "-I") || text_after(word, "-L") ? 2
+                                                                     : 0;
+    fprintf(out, "%.*s\"", (int)bare, word);
+    for (word += bare; *word; word++)
+        fprintf(out, "%s%c", strchr("\"\\$`", *word) ? "\\" : "", *word);
+    fputc('"', out);
+}
+
+static void print_command(const text_list *command, FILE *out)
+{
+    for (size_t i = 0; i < command->count; i++) {
+        print_word(command->items[i], out);
+        fputc(i + 1 < command->count ? ' ' : '\n', out);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    for (int i = 1; i < argc; i++) {
+        if (IS_AMONG(argv[i], "-version", "-git-version"))
+            return puts(MAQUETTE_VERSION_TEXT) < 0;
+        if (IS_AMONG(argv[i], "-trace-call-location")) {
+            fprintf(stderr, "%s: error: %s is not available: this version lacks tracing\n",
+                    program_invocation_short_name, argv[i]);
+            return EXIT_BAD_INPUT;
+        }
+    }
+    struct wish wish = read_wish(argc, argv);
+    text_list command = command_for(&wish);
+    const char *verbose = getenv("VERBOSE");
+    if (wish.shows || (verbose && text_equals(verbose, "1")))
+        print_command(&command, wish.shows ? stdout : stderr);
+    if (wish.shows)
+        return 0;
+    vector_push(&command, NULL);
+    execvp(command.items[0], command.items);
+    fprintf(stderr, "%s: error: cannot run %s: %s\n  hint: install it, or name a compiler in %s\n",
+            program_invocation_short_name, command.items[0], strerror(errno), COMPILER_VARIABLE);
+    return EXIT_NOT_FOUND;
+}

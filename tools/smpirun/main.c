@@ -1,0 +1,40 @@
+/* smpirun: checks the command line, and starts the program with our library in front of it. */
+#include "base/command_line.h"
+#include "base/handover.h"
+#include "base/install_path.h"
+#include "base/version.h"
+#include "help.h"
+#include "supervise.h"
+
+static int run(struct launch *launch, struct diag *diag)
+{
+    if (launch->program.count == 0) {
+        diag_error(diag, COMMAND_LINE, "no program to run");
+        diag_hint(diag, "smpirun -np 4 ./program; smpirun --help tells more");
+        return EXIT_BAD_INPUT;
+    }
+    char *libraries = install_path("lib");
+    handover_send(&launch->our_words, libraries);
+    memory_free(libraries);
+    vector_push(&launch->program, NULL);
+    return supervise(launch->program.items, diag);
+}
+
+int main(int argc, char **argv)
+{
+    struct launch launch = {0};
+    struct diag diag = {0};
+    int status = launch_parse(&launch, argv + 1, (size_t)argc - 1, &diag) ? 0 : EXIT_BAD_INPUT;
+    diag_print(&diag);
+    if (status == 0 && launch.action == LAUNCH_HELP)
+        help_print();
+    else if (status == 0 && launch.action == LAUNCH_HELP_COLLECTIVES)
+        help_print_collectives();
+    else if (status == 0 && launch.action == LAUNCH_VERSION)
+        puts(MAQUETTE_VERSION_TEXT);
+    else if (status == 0)
+        status = run(&launch, &diag);
+    diag_print(&diag);
+    launch_destroy(&launch);
+    return status;
+}
