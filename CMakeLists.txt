@@ -48,7 +48,7 @@ foreach(name mpich mpichcxx mpichfort mpi mpicxx mpifort)
     add_library(as-${name} MODULE tools/bindings/stand_in.c)
     set_target_properties(as-${name} PROPERTIES PREFIX libmaquette-)
     target_link_options(as-${name} PRIVATE -nostdlib LINKER:-soname,lib${name}.so.12
-        LINKER:-z,noseparate-code LINKER:-z,norelro)
+        LINKER:-z,noseparate-code,-z,relro)
     string(APPEND preloads " libmaquette-as-${name}.so")
 endforeach()
 

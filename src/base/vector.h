@@ -30,7 +30,8 @@ static inline void *vector_grown(void *items, size_t *room, size_t wanted, size_
 #define vector_pop(vector) ((vector)->items[--(vector)->count])
 #define vector_free(vector) memory_free((vector)->items)
 
-/* The loop's body may not grow the vector. */
+/* The loop's body may not change the vector's length. */
 #define vector_each(item, vector)                                                                  \
-    for (__typeof__(*(vector)->items) *(item) = (vector)->items;                                   \
-         (item) && (item) < (vector)->items + (vector)->count; (item)++)
+    for (__typeof__(*(vector)->items) *(item) = (vector)->items,                                   \
+                                      *item##_end = (item) ? (item) + (vector)->count : NULL;      \
+         (item) != item##_end; (item)++)

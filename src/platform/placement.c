@@ -48,8 +48,8 @@ static void list_hosts(host_list *list, const struct cluster *cluster, size_t mo
 {
     size_t end = list->count + most;
     vector_each (range, &cluster->radical.ascending) {
-        int range_end = (int)min_int64(range->first_index + range->count, cluster->hosts);
-        for (int index = range->first_index; index < range_end && list->count < end; index++)
+        int past_range = (int)min_int64(range->first_index + range->count, cluster->hosts);
+        for (int index = range->first_index; index < past_range && list->count < end; index++)
             vector_push(list, (struct named_host){.host = cluster->first_host + index});
     }
 }

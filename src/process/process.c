@@ -1,6 +1,7 @@
 #include "process/process.h"
 
 #include "base/text.h"
+#include "process/heap.h"
 #include "process/libc/libc.h"
 #include "process/objects.h"
 #include "process/roster.h"
@@ -41,6 +42,7 @@ void process_setup(const struct program *program, struct process *first, size_t 
     process_on_main_thread = true;
     main_thread_errno = &errno;
     allow_many_open_files();
+    heap_setup();
     streams_setup();
     signals_setup();
     exit_setup();

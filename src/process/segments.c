@@ -1,5 +1,6 @@
 #include "process/segments.h"
 
+#include "base/copy.h"
 #include "base/vector.h"
 #include "process/large_segment.h"
 #include "process/roster.h"
@@ -86,8 +87,8 @@ void segments_swap(struct process *leaving, struct process *entering)
             continue;
         }
         if (out)
-            memcpy(out + segment->offset, segment->start, segment->bytes);
-        memcpy(segment->start, in + segment->offset, segment->bytes);
+            copy_bytes(out + segment->offset, segment->start, segment->bytes);
+        copy_bytes(segment->start, in + segment->offset, segment->bytes);
     }
 }
 

@@ -20,7 +20,7 @@ struct call {
 
 _Noreturn void call_refuse_outsider(const char *name) RARELY_CALLED;
 
-static inline struct call call_begin_query(const char *name)
+static ALWAYS_INLINE struct call call_begin_query(const char *name)
 {
     if (UNLIKELY(!process_resident))
         call_refuse_outsider(name);
@@ -28,7 +28,7 @@ static inline struct call call_begin_query(const char *name)
 }
 
 /* Stops timing the program's code. */
-static inline struct call call_enter(const char *name)
+static ALWAYS_INLINE struct call call_enter(const char *name)
 {
     if (UNLIKELY(!process_on_main_thread))
         call_refuse_outsider(name);
@@ -48,7 +48,7 @@ static inline void call_resume(const struct call *call)
 /* Gives an error to the handler in charge, which may end the run. */
 void call_raise(struct call *call, int error) RARELY_CALLED;
 
-static inline int call_end_query(struct call *call)
+static ALWAYS_INLINE int call_end_query(struct call *call)
 {
     if (UNLIKELY(call->error != MPI_SUCCESS))
         call_raise(call, call->error);
@@ -56,7 +56,7 @@ static inline int call_end_query(struct call *call)
 }
 
 /* Resumes timing before the handler runs, since that may never return. */
-static inline int call_leave(struct call *call)
+static ALWAYS_INLINE int call_leave(struct call *call)
 {
     arena_list_free(&call->rank->world->arena, call->temporaries);
     call->rank->call_name = call->outer_name;

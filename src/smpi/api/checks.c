@@ -2,34 +2,31 @@
 
 #include <inttypes.h>
 
-bool reject_handle(struct call *call, const char *name, int handle, int error)
+void fail_on_handle(struct call *call, const char *name, int handle, int error)
 {
     bool is_null = (handle & HANDLE_INDEX_MASK) == 0 && (uint32_t)handle >> 30 == 0;
     if (is_null && handle != 0)
         call_fail(call, error, "%s is a null handle", name);
     else
         call_fail(call, error, "%s (%#x) is no live handle of this kind", name, (unsigned)handle);
-    return false;
 }
 
-bool reject_number(struct call *call, const char *name, int64_t value, int64_t lowest,
-                   int64_t highest, int error)
+void fail_on_number(struct call *call, const char *name, int64_t value, int64_t lowest,
+                    int64_t highest, int error)
 {
     if (value < lowest && highest >= INT_MAX)
         call_fail(call, error, "%s is %" PRId64 ", which is negative", name, value);
     else
         call_fail(call, error, "%s is %" PRId64 ", outside %" PRId64 " to %" PRId64, name, value,
                   lowest, highest);
-    return false;
 }
 
-bool reject_null(struct call *call, const char *name)
+void fail_on_null(struct call *call, const char *name)
 {
     call_fail(call, MPI_ERR_ARG, "%s is a null pointer", name);
-    return false;
 }
 
-bool reject_stage(struct call *call)
+void fail_on_stage(struct call *call)
 {
     rank_fail(call->rank, EXIT_RUN_FAILED, "calls %s %s", call->name,
               call->rank->stage == RANK_BEFORE_INIT ? "before MPI_Init" : "after MPI_Finalize");
@@ -94,14 +91,14 @@ bool check_group(struct call *call, const char *name, MPI_Group handle, struct g
 {
     *group = handle == MPI_GROUP_EMPTY ? job_of(call->rank)->empty_group
                                        : call_object(call, HANDLE_GROUP, handle);
-    return *group || reject_handle(call, name, handle, MPI_ERR_GROUP);
+    return *group || REJECT(handle, call, name, handle, MPI_ERR_GROUP);
 }
 
 bool check_op(struct call *call, const char *name, MPI_Op handle, const struct op **op)
 {
     *op =
         handle_is_predefined(handle) ? op_predefined(handle) : call_object(call, HANDLE_OP, handle);
-    return *op || reject_handle(call, name, handle, MPI_ERR_OP);
+    return *op || REJECT(handle, call, name, handle, MPI_ERR_OP);
 }
 
 bool check_reducible(struct call *call, const char *name, const struct op *op,
@@ -118,7 +115,7 @@ bool check_request(struct call *call, const char *name, MPI_Request handle,
                    struct request **request)
 {
     *request = call_object(call, HANDLE_REQUEST, handle);
-    return *request || reject_handle(call, name, handle, MPI_ERR_REQUEST);
+    return *request || REJECT(handle, call, name, handle, MPI_ERR_REQUEST);
 }
 
 bool check_message(struct call *call, const char *name, MPI_Message handle,
@@ -126,13 +123,13 @@ bool check_message(struct call *call, const char *name, MPI_Message handle,
 {
     *message = call_object(call, HANDLE_MESSAGE, handle);
     return *message || handle == MPI_MESSAGE_NO_PROC ||
-           reject_handle(call, name, handle, MPI_ERR_REQUEST);
+           REJECT(handle, call, name, handle, MPI_ERR_REQUEST);
 }
 
 bool check_info(struct call *call, const char *name, MPI_Info handle)
 {
     return handle == MPI_INFO_NULL || handle == MPI_INFO_ENV ||
-           reject_handle(call, name, handle, MPI_ERR_INFO);
+           REJECT(handle, call, name, handle, MPI_ERR_INFO);
 }
 
 bool check_freeable(struct call *call, const char *name, int handle)

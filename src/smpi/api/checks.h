@@ -12,28 +12,31 @@
 
 enum { TAG_UPPER_BOUND = INT_MAX };
 
-/* These return false. */
-bool reject_handle(struct call *call, const char *name, int handle, int error) RARELY_CALLED;
-bool reject_number(struct call *call, const char *name, int64_t value, int64_t lowest,
-                   int64_t highest, int error) RARELY_CALLED;
-bool reject_null(struct call *call, const char *name) RARELY_CALLED;
-bool reject_stage(struct call *call) RARELY_CALLED;
+void fail_on_handle(struct call *call, const char *name, int handle, int error) RARELY_CALLED;
+void fail_on_number(struct call *call, const char *name, int64_t value, int64_t lowest,
+                    int64_t highest, int error) RARELY_CALLED;
+void fail_on_null(struct call *call, const char *name) RARELY_CALLED;
+_Noreturn void fail_on_stage(struct call *call) RARELY_CALLED;
+
+/* A failure, and false. The compiler must see that false, or it takes what follows a check for rare
+ * too. */
+#define REJECT(what, ...) (fail_on_##what(__VA_ARGS__), false)
 
 static inline bool check_active(struct call *call)
 {
-    return LIKELY(call->rank->stage == RANK_ACTIVE) || reject_stage(call);
+    return LIKELY(call->rank->stage == RANK_ACTIVE) || REJECT(stage, call);
 }
 
 static inline bool check_pointer(struct call *call, const char *name, const void *pointer)
 {
-    return LIKELY(pointer) || reject_null(call, name);
+    return LIKELY(pointer) || REJECT(null, call, name);
 }
 
 static inline bool check_range(struct call *call, const char *name, int64_t value, int64_t lowest,
                                int64_t highest, int error)
 {
     return LIKELY(value >= lowest && value <= highest) ||
-           reject_number(call, name, value, lowest, highest, error);
+           REJECT(number, call, name, value, lowest, highest, error);
 }
 
 static inline bool check_count(struct call *call, const char *name, int64_t count)
@@ -46,7 +49,7 @@ static inline bool check_peer(struct call *call, const char *name, int peer, int
 {
     int size = call->endpoint->comm->size;
     return LIKELY(peer >= lowest && peer < size) ||
-           reject_number(call, name, peer, 0, size - 1, MPI_ERR_RANK);
+           REJECT(number, call, name, peer, 0, size - 1, MPI_ERR_RANK);
 }
 
 static inline bool check_comm(struct call *call, const char *name, MPI_Comm handle,
@@ -58,7 +61,7 @@ static inline bool check_comm(struct call *call, const char *name, MPI_Comm hand
     else if (handle == MPI_COMM_SELF)
         *endpoint = comm_self(rank);
     else if (!(*endpoint = call_object(call, HANDLE_COMM, handle)))
-        return reject_handle(call, name, handle, MPI_ERR_COMM);
+        return REJECT(handle, call, name, handle, MPI_ERR_COMM);
     if (!call->endpoint)
         call->endpoint = *endpoint;
     return true;
@@ -69,7 +72,7 @@ static inline bool check_datatype(struct call *call, const char *name, MPI_Datat
 {
     *type = handle_is_predefined(handle) ? datatype_predefined(handle)
                                          : call_object(call, HANDLE_DATATYPE, handle);
-    return LIKELY(*type) || reject_handle(call, name, handle, MPI_ERR_TYPE);
+    return LIKELY(*type) || REJECT(handle, call, name, handle, MPI_ERR_TYPE);
 }
 
 bool check_unusual_buffer(struct call *call, const char *name, const struct span *span);

@@ -15,7 +15,7 @@ inline bool check_requests(struct call *call, const char *name, MPI_Request *han
     for (int i = 0; i < count; i++) {
         list->requests[i] = call_object(call, HANDLE_REQUEST, handles[i]);
         if (!list->requests[i] && handles[i] != MPI_REQUEST_NULL)
-            return reject_handle(call, name, handles[i], MPI_ERR_REQUEST);
+            return REJECT(handle, call, name, handles[i], MPI_ERR_REQUEST);
     }
     return true;
 }

@@ -90,7 +90,7 @@ bool check_errhandler(struct call *call, const char *name, MPI_Errhandler handle
     for (size_t i = 0; i < LENGTH(predefined); i++)
         if (predefined[i].handle == handle)
             *errhandler = &predefined[i];
-    return *errhandler || reject_handle(call, name, handle, MPI_ERR_ARG);
+    return *errhandler || REJECT(handle, call, name, handle, MPI_ERR_ARG);
 }
 
 struct errhandler *errhandler_create(MPI_Comm_errhandler_function *function)

@@ -18,7 +18,7 @@ static inline bool check_status(struct call *call, const char *name, const MPI_S
                                 struct status *status)
 {
     if (!in || in == MPI_STATUS_IGNORE)
-        return reject_null(call, name);
+        return REJECT(null, call, name);
     int64_t high = (uint32_t)in->maquette_bytes_high_and_cancelled >> 1;
     *status =
         (struct status){high << 32 | (uint32_t)in->maquette_bytes_low, in->MPI_SOURCE, in->MPI_TAG,

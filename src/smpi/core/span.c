@@ -3,9 +3,8 @@
 enum { BOUNCE_BYTES = 32 << 10 };
 
 /* With `bytes` a constant, each block is a move or two instead of a call. */
-static inline __attribute__((always_inline)) void copy_loop(char *to, int64_t to_stride,
-                                                            const char *from, int64_t from_stride,
-                                                            int64_t count, size_t bytes)
+static ALWAYS_INLINE void copy_loop(char *to, int64_t to_stride, const char *from,
+                                    int64_t from_stride, int64_t count, size_t bytes)
 {
     for (int64_t i = 0; i < count; i++)
         memcpy(to + i * to_stride, from + i * from_stride, bytes);

@@ -1,6 +1,7 @@
 /* A typed buffer, and all copying between buffers. It may lie in a swapped-out process. */
 #pragma once
 
+#include "base/copy.h"
 #include "process/process.h"
 #include "smpi/core/datatype.h"
 
@@ -75,7 +76,7 @@ static inline void span_copy(const struct span *to, const struct span *from, int
         char *target = span_block(to, bytes);
         const char *source = span_block(from, bytes);
         if (LIKELY(target && source)) {
-            memmove(target, source, (size_t)bytes);
+            copy_bytes(target, source, (size_t)bytes);
             return;
         }
     }
