@@ -76,7 +76,7 @@ static bool obey(struct launch *launch, const struct flag *flag, const char *wor
 {
     switch (flag->effect) {
     case FLAG_SETS_OPTION:
-        return argument ? config_set(&launch->config, flag->detail, argument, diag)
+        return argument ? config_set_as(&launch->config, flag->detail, word, argument, diag)
                         : config_apply(&launch->config, flag->detail, diag);
     case FLAG_SETS_TEXT:
         memcpy((char *)launch + flag->position, &argument, sizeof argument);

@@ -96,18 +96,24 @@ static bool set_foreign(const char *key, const char *value, struct diag *diag)
     return refuse_unknown(key, diag);
 }
 
-bool config_set(struct config *config, const char *key, const char *value, struct diag *diag)
+bool config_set_as(struct config *config, const char *key, const char *typed_as, const char *value,
+                   struct diag *diag)
 {
     const struct option *option = find_option(key);
     if (!option)
         return set_foreign(key, value, diag);
     if (store(config, option, value))
         return true;
-    diag_error(diag, COMMAND_LINE, "\"%s\" is not a valid value for %s", value, key);
+    diag_error(diag, COMMAND_LINE, "\"%s\" is not a valid value for %s", value, typed_as);
     if (option->kind.wanted)
         return diag_hint(diag, "give %s", option->kind.wanted);
     return diag_hint(diag, "give a whole number from %.0f to %.0f", option->kind.lowest,
                      option->kind.highest);
+}
+
+bool config_set(struct config *config, const char *key, const char *value, struct diag *diag)
+{
+    return config_set_as(config, key, key, value, diag);
 }
 
 static bool apply(struct config *config, const char *settings, bool overwrite, struct diag *diag)

@@ -19,6 +19,7 @@ enum polling_style { POLL_ADAPTIVE, POLL_SLEEPING };
 #define FIELD_FLAG bool
 #define FIELD_CHOICE(words) int
 #define FIELD_COUNT(lowest, highest) int
+#define FIELD_COUNT_OR_AUTO(lowest, highest) int /* 0 for auto */
 #define FIELD_FACTORS struct size_table
 #define FIELD_COSTS struct size_table
 #define FIELD_BYTES double
@@ -52,6 +53,9 @@ struct config { /* NOLINT(clang-analyzer-optin.performance.Padding): ordered for
 /* Start from all zeros, apply the user's settings, then call config_complete() once.
  * The last setting of a key wins. */
 bool config_set(struct config *config, const char *key, const char *value, struct diag *diag);
+/* For a key that was typed as a flag, which a message must then name. */
+bool config_set_as(struct config *config, const char *key, const char *typed_as, const char *value,
+                   struct diag *diag);
 /* Applies "key:value" pairs that are separated by blanks or commas. */
 bool config_apply(struct config *config, const char *settings, struct diag *diag);
 /* Fills in what the user left unset: from the preset, then the network model, then the defaults. */

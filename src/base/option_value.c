@@ -37,10 +37,16 @@ bool value_parse_choice(const struct value_kind *kind, const char *text, void *f
     return *(int *)field >= 0;
 }
 
+static bool is_unset(const struct value_kind *kind, const char *text)
+{
+    return kind->unset_word && strcasecmp(text, kind->unset_word) == 0;
+}
+
 bool value_parse_count(const struct value_kind *kind, const char *text, void *field)
 {
     int64_t count = 0;
-    bool valid = text_to_integer(text, (int64_t)kind->lowest, (int64_t)kind->highest, &count);
+    bool valid = is_unset(kind, text) ||
+                 text_to_integer(text, (int64_t)kind->lowest, (int64_t)kind->highest, &count);
     *(int *)field = (int)count;
     return valid;
 }
@@ -48,7 +54,7 @@ bool value_parse_count(const struct value_kind *kind, const char *text, void *fi
 bool value_parse_number(const struct value_kind *kind, const char *text, void *field)
 {
     double *number = field;
-    if (kind->unset_word && strcasecmp(text, kind->unset_word) == 0) {
+    if (is_unset(kind, text)) {
         *number = CONFIG_UNSET;
         return true;
     }

@@ -38,6 +38,7 @@ int value_find_word(const char *words, const char *word);
 #define KIND_FLAG {value_parse_flag, .wanted = "yes or no"}
 #define KIND_CHOICE(words) {value_parse_choice, .wanted = (words)}
 #define KIND_COUNT(low, high) {value_parse_count, .lowest = (low), .highest = (high)}
+#define KIND_COUNT_OR_AUTO(low, high) {value_parse_count, .unset_word = "auto", .lowest = (low), .highest = (high)}
 #define KIND_FACTORS {value_parse_factors, value_release_table, \
     .wanted = "a positive number, or a table such as 0:1.5;65536:2"}
 #define KIND_COSTS {value_parse_costs, value_release_table, \

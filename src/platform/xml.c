@@ -39,6 +39,21 @@ static void close_element(void *data, const XML_Char *name)
         builder_close(&reader->builder);
 }
 
+/* Left unread, it would silently take a part of the platform with it. */
+static int refuse_entity(XML_Parser parser, const XML_Char *context, const XML_Char *base,
+                         const XML_Char *system_id, const XML_Char *public_id)
+{
+    (void)context;
+    (void)base;
+    (void)public_id;
+    struct reader *reader = XML_GetUserData(parser);
+    diag_error(reader->diag, current_place(reader), "the external entity \"%s\" is not read",
+               system_id);
+    diag_hint(reader->diag, "put its contents in this file");
+    reader->failed = true;
+    return XML_STATUS_ERROR;
+}
+
 static bool parse(struct reader *reader, FILE *file)
 {
     for (bool at_end = false; !at_end;) {
@@ -69,6 +84,7 @@ bool platform_read_xml(struct platform *platform, FILE *file, const char *name, 
         panic("out of memory while reading %s", name);
     XML_SetUserData(reader.parser, &reader);
     XML_SetElementHandler(reader.parser, open_element, close_element);
+    XML_SetExternalEntityRefHandler(reader.parser, refuse_entity);
     bool valid = parse(&reader, file);
     builder_destroy(&reader.builder);
     XML_ParserFree(reader.parser);

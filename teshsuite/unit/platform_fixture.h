@@ -1,0 +1,42 @@
+/* A platform read from a text. */
+#pragma once
+
+#include "base/text.h"
+#include "platform/xml.h"
+#include "unit.h"
+
+struct fixture {
+    struct config config;
+    struct platform platform;
+    struct diag diag;
+    bool is_valid;
+};
+
+static inline struct fixture fixture_of_file(const char *text, const char *preset)
+{
+    struct fixture fixture = {0};
+    assert_true(config_complete(&fixture.config, preset, &fixture.diag));
+    platform_init(&fixture.platform, &fixture.config);
+    FILE *file = file_of(text);
+    fixture.is_valid = platform_read_xml(&fixture.platform, file, "p.xml", &fixture.diag);
+    fclose(file);
+    return fixture;
+}
+
+/* The cluster stands on line 2. */
+static inline struct fixture fixture_of_cluster(const char *attributes, const char *preset)
+{
+    char *text = text_format("<platform version='4.1'>\n<cluster id='c' prefix='n' suffix='' "
+                             "speed='1Gf' %s/>\n</platform>",
+                             attributes);
+    struct fixture fixture = fixture_of_file(text, preset);
+    memory_free(text);
+    return fixture;
+}
+
+static inline void fixture_destroy(struct fixture *fixture)
+{
+    platform_destroy(&fixture->platform);
+    config_destroy(&fixture->config);
+    diag_clear(&fixture->diag);
+}
