@@ -49,6 +49,7 @@ foreach(name mpich mpichcxx mpichfort mpi mpicxx mpifort)
     set_target_properties(as-${name} PROPERTIES PREFIX libmaquette-)
     target_link_options(as-${name} PRIVATE -nostdlib LINKER:-soname,lib${name}.so.12
         LINKER:-z,noseparate-code,-z,relro)
+    list(APPEND stand_ins as-${name})
     string(APPEND preloads " libmaquette-as-${name}.so")
 endforeach()
 
@@ -90,6 +91,9 @@ add_compiler(smpicxx c++ SMPI_CXX)
 
 add_executable(smpirun tools/smpirun/main.c tools/smpirun/help.c tools/smpirun/supervise.c)
 target_link_libraries(smpirun PRIVATE simulator)
+add_dependencies(smpirun maquette ${stand_ins})
+
+add_custom_target(commands DEPENDS smpicc smpicxx smpirun)
 
 # MPI's usual names, in a folder of their own so that they hide no real MPI
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/mpi/bin)

@@ -19,7 +19,7 @@ static bool is_limited(int resource)
     return getrlimit(resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
 }
 
-void heap_setup(void)
+void heap_use_huge_pages(void)
 {
     if (is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA))
         return;

@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { SIDE = 40, PRODUCTS_PER_TRIAL = 40, TRIALS = 60 };
+enum { SIDE = 40, PRODUCTS_PER_TRIAL = 40, TRIALS = 300 };
 
 struct matrices {
     double a[SIDE][SIDE], b[SIDE][SIDE], c[SIDE][SIDE];

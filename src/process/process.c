@@ -1,7 +1,6 @@
 #include "process/process.h"
 
 #include "base/text.h"
-#include "process/heap.h"
 #include "process/libc/libc.h"
 #include "process/objects.h"
 #include "process/roster.h"
@@ -10,7 +9,6 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 struct roster roster;
@@ -22,7 +20,7 @@ static int *main_thread_errno;
 
 bool roster_in_child(void)
 {
-    return syscall(SYS_getpid) != roster.real_pid;
+    return REAL(getpid)() != roster.real_pid;
 }
 
 /* All the processes share one table of descriptors. */
@@ -42,7 +40,7 @@ void process_setup(const struct program *program, struct process *first, size_t 
     process_on_main_thread = true;
     main_thread_errno = &errno;
     allow_many_open_files();
-    heap_setup();
+    ambient_setup();
     streams_setup();
     signals_setup();
     exit_setup();

@@ -20,6 +20,22 @@ struct ambient {
 
 static struct ambient initial, in_place;
 
+static char **copy_environment(void)
+{
+    size_t count = 0;
+    while (environ && environ[count])
+        count++;
+    char **table = memory_zeroed(count + 1, sizeof *table);
+    for (size_t i = 0; i < count; i++)
+        table[i] = environ[i];
+    return table;
+}
+
+void ambient_setup(void)
+{
+    environ = copy_environment(); /* the C library would move its own at the next change */
+}
+
 static void keep_text(char **kept, const char *text)
 {
     if (text && !(*kept && text_equals(*kept, text)))
@@ -84,12 +100,7 @@ static void own_environment(struct ambient *ambient)
 {
     if (!ambient || (ambient->owns_environment && ambient->environment == environ))
         return;
-    size_t count = 0;
-    while (environ && environ[count])
-        count++;
-    char **table = memory_zeroed(count + 1, sizeof *table);
-    for (size_t i = 0; i < count; i++)
-        table[i] = environ[i];
+    char **table = copy_environment();
     if (ambient->owns_environment)
         memory_free(ambient->environment);
     environ = ambient->environment = table;

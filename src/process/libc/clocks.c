@@ -1,12 +1,11 @@
 /* Every clock tells the simulated date, from 0, and sleeping is simulated. Processor time is the
  * same date, as for a real MPI rank, which spins while it waits. */
-#include "process/libc/libc.h"
+#include "process/libc/clocks.h"
+
 #include "process/roster.h"
 
-#include <errno.h>
 #include <poll.h>
 #include <pthread.h>
-#include <semaphore.h>
 #include <sys/resource.h>
 #include <sys/select.h>
 #include <sys/time.h>
@@ -17,24 +16,6 @@
 
 /* Guards the simulation's accounts while a process has threads. */
 static pthread_mutex_t accounts = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
-
-static bool is_simulated(void)
-{
-    return process_resident && !fork_made_this_process;
-}
-
-static double seconds_of(const struct timespec *time)
-{
-    return (double)time->tv_sec + 1e-9 * (double)time->tv_nsec;
-}
-
-static struct timespec timespec_of(double seconds)
-{
-    seconds = min_double(max_double(seconds, 0), 1e15);
-    time_t whole = (time_t)seconds;
-    long nanoseconds = (long)min_double(1e9 * (seconds - (double)whole) + 0.5, 1e9 - 1);
-    return (struct timespec){whole, nanoseconds};
-}
 
 static struct timeval timeval_of(double seconds)
 {
@@ -52,8 +33,7 @@ double process_read_clock(void)
     return date;
 }
 
-/* After a real wait, which threads make side by side: their waits overlap rather than add up. */
-static void catch_up_with(double date)
+void clocks_catch_up_with(double date)
 {
     pthread_mutex_lock(&accounts);
     roster.services->pass_time(max_double(date - roster.services->read_clock(false), 0), false);
@@ -69,13 +49,8 @@ static int sleep_for(double seconds)
     double end = process_read_clock() + seconds;
     struct timespec duration = timespec_of(seconds);
     REAL(nanosleep)(&duration, NULL);
-    catch_up_with(end);
+    clocks_catch_up_with(end);
     return 0;
-}
-
-static bool is_valid(const struct timespec *time)
-{
-    return time->tv_sec >= 0 && time->tv_nsec >= 0 && time->tv_nsec < 1000000000;
 }
 
 INTERPOSED int clock_gettime(clockid_t clock_id, struct timespec *tp)
@@ -185,44 +160,4 @@ INTERPOSED int select(int nfds, fd_set *readfds, fd_set *writefds, fd_set *excep
     double seconds = (double)timeout->tv_sec + 1e-6 * (double)timeout->tv_usec;
     *timeout = (struct timeval){0};
     return sleep_for(max_double(seconds, 0));
-}
-
-/* A deadline was computed from the simulated clock, but is awaited on a real one. */
-static struct timespec real_deadline(clockid_t clock_id, const struct timespec *deadline)
-{
-    struct timespec now;
-    if (!is_simulated() || !is_valid(deadline) || REAL(clock_gettime)(clock_id, &now) != 0)
-        return *deadline;
-    return timespec_of(seconds_of(&now) + seconds_of(deadline) - process_read_clock());
-}
-
-static void note_timeout(bool timed_out, const struct timespec *deadline)
-{
-    if (timed_out && is_simulated())
-        catch_up_with(seconds_of(deadline));
-}
-
-INTERPOSED int pthread_cond_clockwait(pthread_cond_t *cond, pthread_mutex_t *mutex,
-                                      clockid_t clock_id, const struct timespec *abstime)
-{
-    struct timespec real = real_deadline(clock_id, abstime);
-    int error = REAL(pthread_cond_clockwait)(cond, mutex, clock_id, &real);
-    note_timeout(error == ETIMEDOUT, abstime);
-    return error;
-}
-
-/* Whichever clock the condition was made for, it reads the same as all the others. */
-INTERPOSED int pthread_cond_timedwait(pthread_cond_t *cond, pthread_mutex_t *mutex,
-                                      const struct timespec *abstime)
-{
-    return is_simulated() ? pthread_cond_clockwait(cond, mutex, CLOCK_MONOTONIC, abstime)
-                          : REAL(pthread_cond_timedwait)(cond, mutex, abstime);
-}
-
-INTERPOSED int sem_timedwait(sem_t *sem, const struct timespec *abstime)
-{
-    struct timespec real = real_deadline(CLOCK_REALTIME, abstime);
-    int result = REAL(sem_timedwait)(sem, &real);
-    note_timeout(result != 0 && errno == ETIMEDOUT, abstime);
-    return result;
 }

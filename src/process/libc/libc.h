@@ -6,6 +6,7 @@
 
 #include <stdatomic.h>
 
+void ambient_setup(void);
 /* Puts the environment, working directory, file mode mask and locale of a process in place. */
 void ambient_enter(const struct process *process);
 

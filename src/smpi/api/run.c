@@ -2,6 +2,7 @@
 
 #include "base/command_line.h"
 #include "platform/machine.h"
+#include "process/heap.h"
 #include "process/machine_speed.h"
 #include "report/summary.h"
 #include "smpi/api/job.h"
@@ -169,6 +170,8 @@ int run_program(const struct program *program, const struct handover *handover)
     struct world *world = &run->job.world;
     if (world->config->show_map)
         machine_print_map(&run->machine);
+    if (!world->config->simulate_computation)
+        heap_use_huge_pages();
     process_setup(program, &world->ranks[0].process, sizeof(struct rank), world->size, &services);
     for (int i = 0; i < world->size; i++)
         actor_start(&world->ranks[i].actor, &world->sim, run_rank);

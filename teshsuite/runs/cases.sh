@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# The self-checking programs, under our defaults and under SimGrid's.
+# shellcheck source=teshsuite/harness.sh
+source "$(dirname "$0")/../harness.sh"
+
+for source in "$tests"/programs/cases/*; do
+    name=$(basename "$source")
+    ranks=$(sed -n 's|^// ranks: ||p' "$source")
+    compile "programs/cases/$name"
+    run -np "$ranks" "./${name%.*}"
+    expect_ok
+    run -np "$ranks" -defaults simgrid -platform one_link.xml "./${name%.*}"
+    expect_ok
+done
+
+# Without position-independent code, and with it, the C library's variables lie elsewhere.
+for flags in -no-pie -fPIC; do
+    for name in process-strtok-getopt process-globals process-ambient; do
+        compile "programs/cases/$name.c" "$flags"
+        run -np "$(sed -n 's|^// ranks: ||p' "$tests/programs/cases/$name.c")" "./$name"
+        expect_ok
+    done
+done

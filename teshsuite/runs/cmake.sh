@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# A project that calls find_package(MPI) configures against our compilers, builds and runs.
+# shellcheck source=teshsuite/harness.sh
+source "$(dirname "$0")/../harness.sh"
+
+for hint in "-DMPI_C_COMPILER=$build/bin/smpicc -DMPI_CXX_COMPILER=$build/bin/smpicxx" "-DMPI_HOME=$build/mpi" \
+    "-DCMAKE_C_COMPILER=$build/bin/smpicc -DCMAKE_CXX_COMPILER=$build/bin/smpicxx"; do
+    rm -rf user
+    # shellcheck disable=SC2086 # a list of words
+    attempt cmake -S "$tests/cmake_user" -B user $hint
+    expect_status 0
+    attempt cmake --build user
+    expect_status 0
+    ldd user/in_c >needed
+    expect_in needed libmaquette.so
+    run -np 6 user/in_c
+    expect_ok
+    run -np 3 user/in_cxx
+    expect_ok
+done
