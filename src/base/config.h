@@ -40,7 +40,7 @@ enum option_index {
     OPTION_COUNT
 };
 
-struct config { /* NOLINT(clang-analyzer-optin.performance.Padding): ordered for --help */
+struct config {
 #define OPTION(field, kind, key, default_text, help) FIELD_##kind field;
 #include "base/options.def"
 #undef OPTION

@@ -16,8 +16,15 @@ static inline void *vector_grown(void *items, size_t *room, size_t wanted, size_
     return memory_resize(items, *room * item_bytes);
 }
 
+/* The analyser cannot know that a vector with room has items. */
+#ifdef __clang_analyzer__
+#define ANALYSER_ONLY(condition) (condition)
+#else
+#define ANALYSER_ONLY(condition) false
+#endif
+
 #define vector_reserve(vector, wanted)                                                             \
-    (UNLIKELY((vector)->room < (wanted))                                                           \
+    (UNLIKELY((vector)->room < (wanted) || ANALYSER_ONLY(!(vector)->items))                        \
          ? (void)((vector)->items = vector_grown((vector)->items, &(vector)->room, (wanted),       \
                                                  sizeof(__typeof__(*(vector)->items))))            \
          : (void)0)

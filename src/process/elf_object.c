@@ -16,7 +16,7 @@ void *__tls_get_addr(struct tls_index *index);
 
 static char *at(const struct elf_object *object, uintptr_t offset)
 {
-    return (char *)(object->base + offset); // NOLINT(performance-no-int-to-ptr)
+    return (char *)(object->base + offset);
 }
 
 static const ElfW(Phdr) * find_header(const struct elf_object *object, uint32_t type)

@@ -6,7 +6,7 @@ int library_count(int amount);
 
 static int *total;
 static _Thread_local int calls = 100;
-static char history[1 << 20];
+static unsigned char history[1 << 20];
 
 __attribute__((constructor)) static void start(void)
 {

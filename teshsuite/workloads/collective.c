@@ -89,11 +89,13 @@ static void combine_all(bool ordered, const unsigned *in, unsigned *inout, int c
             inout[word] = combine(ordered, in[word], inout[word]);
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the signature
 static void user_sum(void *in, void *inout, int *count, MPI_Datatype *type)
 {
     combine_all(false, in, inout, *count, *type);
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the signature
 static void user_compose(void *in, void *inout, int *count, MPI_Datatype *type)
 {
     combine_all(true, in, inout, *count, *type);
@@ -102,8 +104,8 @@ static void user_compose(void *in, void *inout, int *count, MPI_Datatype *type)
 /* One word of a rank's input. The scale half is odd, so composing never loses information. */
 static unsigned input(int rank, int block, int word)
 {
-    unsigned hash = ((rank + 1u) * 2654435761u ^ (block + 1u) * 40503u) + word * 2246822519u;
-    return (hash ^ hash >> 15) * 3266489917u | 0x10000;
+    unsigned hash = ((rank + 1U) * 2654435761U ^ (block + 1U) * 40503U) + word * 2246822519U;
+    return (hash ^ hash >> 15) * 3266489917U | 0x10000;
 }
 
 /* Stores, from element `offset` on, input block `block` reduced over ranks `first` to `last`. */
@@ -124,7 +126,7 @@ static unsigned *poisoned(size_t words, unsigned poison)
 {
     unsigned *buffer = malloc(words * sizeof *buffer);
     if (!buffer)
-        MPI_Abort(MPI_COMM_WORLD, 2);
+        exit(2);
     for (size_t word = 0; word < words; word++)
         buffer[word] = poison;
     return buffer;

@@ -44,6 +44,7 @@ int main(int argc, char **argv)
             send_by(argv[1], buffer, bytes);
         else
             MPI_Recv(buffer, bytes, MPI_BYTE, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        free(buffer);
         reporter = strcmp(argv[5], "receiver") == 0;
     } else {
         return 2;

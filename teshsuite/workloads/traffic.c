@@ -41,8 +41,8 @@ static int stamp_of(const char *buffer)
 
 static uint32_t mix(uint32_t a, uint32_t b)
 {
-    uint64_t x = ((uint64_t)a << 32 | b) * 0x9E3779B97F4A7C15u;
-    x = (x ^ x >> 29) * 0xBF58476D1CE4E5B9u;
+    uint64_t x = ((uint64_t)a << 32 | b) * 0x9E3779B97F4A7C15U;
+    x = (x ^ x >> 29) * 0xBF58476D1CE4E5B9U;
     return (uint32_t)(x >> 32);
 }
 
@@ -89,16 +89,16 @@ static void exchange_faces(int uneven)
         MPI_Status statuses[12];
         int length = uneven ? bytes / 2 + (int)(mix(rank, r) % (bytes / 2)) : bytes;
         for (int d = 0; d < 6; d++)
-            MPI_Irecv(in + d * bytes, bytes, MPI_BYTE, (rank - offset[d] + size) % size, d,
+            MPI_Irecv(in + (size_t)d * bytes, bytes, MPI_BYTE, (rank - offset[d] + size) % size, d,
                       MPI_COMM_WORLD, &requests[d]);
         for (int d = 0; d < 6; d++) {
-            stamp(out + d * bytes, rank + r);
-            MPI_Isend(out + d * bytes, length, MPI_BYTE, (rank + offset[d] + size) % size, d,
-                      MPI_COMM_WORLD, &requests[6 + d]);
+            stamp(out + (size_t)d * bytes, rank + r);
+            MPI_Isend(out + (size_t)d * bytes, length, MPI_BYTE, (rank + offset[d] + size) % size,
+                      d, MPI_COMM_WORLD, &requests[6 + d]);
         }
         MPI_Waitall(12, requests, statuses);
         for (int d = 0; d < 6; d++)
-            expect(stamp_of(in + d * bytes), (rank - offset[d] + size) % size + r);
+            expect(stamp_of(in + (size_t)d * bytes), (rank - offset[d] + size) % size + r);
     }
     free(out);
 }

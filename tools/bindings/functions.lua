@@ -99,7 +99,9 @@ for letter, kind in pairs({ [""] = "STANDARD", s = "SYNCHRONOUS", b = "BUFFERED"
     local arguments = ("&call, SEND_%s, &$buf, dest, tag"):format(kind)
     define(name, sent, { does = "call_send(" .. arguments .. ")" })
     define("I" .. name:lower(), sent .. "; new_request request", { does = "call_post(" .. arguments .. ", &$request)" })
-    local_call(name .. "_init", sent .. "; new_request request", { sets = "$request = call_prepare(" .. arguments .. ")" })
+    local_call(name .. "_init", sent .. "; new_request request", {
+        sets = "$request = call_prepare(" .. arguments .. ")",
+    })
 end
 define("Recv", received .. envelope .. "; status status", {
     sets = "$status = message_receive($comm, CHANNEL_PROGRAM, &$buf, source, tag), call_judge(&call, &$status)",
@@ -149,7 +151,9 @@ local some = "length incount; requests array_of_requests(incount); int_result ou
     .. "{int array_of_indices[]}; {MPI_Status *array_of_statuses}"
 
 define("Start", "one_request request", { does = "call_start(&call, &$request)" })
-define("Startall", "length count; requests array_of_requests(count)", { does = "call_start(&call, &$array_of_requests)" })
+define("Startall", "length count; requests array_of_requests(count)", {
+    does = "call_start(&call, &$array_of_requests)",
+})
 define("Wait", one .. "status status", { does = "call_wait_any(&call, &$request, &(int64_t){0}, &$status)" })
 define("Waitany", list .. "int_result indx; status status", {
     does = "call_wait_any(&call, &$array_of_requests, &$indx, &$status)", stores_on_error = true,
@@ -172,7 +176,8 @@ test("Testall", list .. "int_result flag; {MPI_Status *array_of_statuses}", {
     does = "call_test_all(&call, &$array_of_requests, &$flag, array_of_statuses)",
 })
 test("Testsome", some, {
-    does = "call_complete_some(&call, &$array_of_requests, NONBLOCKING, &$outcount, array_of_indices, array_of_statuses)",
+    does = [[call_complete_some(&call, &$array_of_requests, NONBLOCKING, &$outcount, array_of_indices,
+        array_of_statuses)]],
 })
 test("Request_get_status", "{MPI_Request request}; int_result flag; status status", {
     does = "call_peek(&call, request, &$flag, &$status)",
@@ -258,7 +263,9 @@ local_call("Reduce_local", [[const_buffer inbuf(count datatype); buffer inoutbuf
 
 local two_groups = "group group1; group group2; "
 query("Group_size", "group group; int_result size", { sets = "$size = $group->size" })
-query("Group_rank", "group group; int_result rank", { sets = "$rank = rank_in_group($group, call.rank->process.index)" })
+query("Group_rank", "group group; int_result rank", {
+    sets = "$rank = rank_in_group($group, call.rank->process.index)",
+})
 local_call("Group_translate_ranks", "group group1; length n; ranks ranks1(n); group group2; {int ranks2[]}", {
     does = "call_translate_ranks(&call, $group1, n, $ranks1, $group2, ranks2)",
 })
@@ -284,7 +291,9 @@ query("Comm_rank", "comm comm; int_result rank", { sets = "$rank = $comm->rank" 
 query("Comm_size", "comm comm; int_result size", { sets = "$size = $comm->comm->size" })
 query("Comm_test_inter", "comm comm; int_result flag", { sets = "$flag = false" })
 local_call("Comm_group", "comm comm; new_group group", { sets = "$group = group_ref($comm->comm->group)" })
-local_call("Comm_compare", "comm comm1; comm comm2; int_result result", { sets = "$result = compare_comms($comm1, $comm2)" })
+local_call("Comm_compare", "comm comm1; comm comm2; int_result result", {
+    sets = "$result = compare_comms($comm1, $comm2)",
+})
 define("Comm_dup", "comm comm; new_comm newcomm", { sets = "$newcomm = comm_dup($comm)" })
 define("Comm_split", "comm comm; int color; int key; new_comm newcomm", {
     does = "call_split(&call, color, key, &$newcomm)",
@@ -292,7 +301,9 @@ define("Comm_split", "comm comm; int color; int key; new_comm newcomm", {
 define("Comm_split_type", "comm comm; int split_type; int key; info info; new_comm newcomm", {
     does = "call_split_by_type(&call, split_type, key, &$newcomm)",
 })
-define("Comm_create", "comm comm; group group; new_comm newcomm", { does = "call_create_comm(&call, $group, &$newcomm)" })
+define("Comm_create", "comm comm; group group; new_comm newcomm", {
+    does = "call_create_comm(&call, $group, &$newcomm)",
+})
 local_call("Comm_free", "freed_comm comm", { sets = "call_free_comm(&call)" })
 local_call("Comm_set_name", "comm comm; {const char *comm_name}!", { sets = "endpoint_set_name($comm, comm_name)" })
 query("Comm_get_name", "comm comm; {char *comm_name}!; int_result resultlen", {
@@ -334,7 +345,8 @@ local root = " root root;"
 collective("Barrier", "", ".send = blocks_repeating(span_phantom(0)), .receive = blocks_repeating(span_phantom(0))")
 collective("Bcast", "vector buffer(count datatype); count count; datatype datatype;" .. root, ".receive = $buffer")
 for suffix, shape in pairs({ [""] = "row", v = "blocks" }) do
-    collective("Gather" .. suffix, only("sending_to_root", side("send", "vector")) .. only("at_root", side("recv", shape)) .. root)
+    collective("Gather" .. suffix,
+        only("sending_to_root", side("send", "vector")) .. only("at_root", side("recv", shape)) .. root)
     collective("Scatter" .. suffix,
         only("at_root", side("send", shape)) .. only("receiving_from_root", side("recv", "vector")) .. root)
     collective("Allgather" .. suffix, only("sending", side("send", "vector")) .. side("recv", shape))
@@ -356,7 +368,8 @@ for name, counts in pairs({
     Reduce_scatter = { "counts recvcounts(size)", "$recvcounts, 0" },
     Reduce_scatter_block = { "count recvcount", "NULL, recvcount" },
 }) do
-    define(name, "{const void *sendbuf}; {void *recvbuf}; " .. counts[1] .. "; datatype datatype; reduction op(datatype); comm comm", {
+    define(name, "{const void *sendbuf}; {void *recvbuf}; " .. counts[1]
+        .. "; datatype datatype; reduction op(datatype); comm comm", {
         does = "call_reduce_scatter(&call, sendbuf, recvbuf, " .. counts[2] .. ", $datatype, $op)",
     })
 end

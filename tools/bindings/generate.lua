@@ -58,7 +58,8 @@ local function signature(entry, parameters, name, large)
     for i, parameter in ipairs(parameters) do
         declarations[i] = expand_kind(parameters, parameter, large and parameter.kind.large or parameter.kind.c)
     end
-    return ("%s %s(%s)"):format(entry.value or "int", name, #declarations > 0 and table.concat(declarations, ", ") or "void")
+    local list = #declarations > 0 and table.concat(declarations, ", ") or "void"
+    return ("%s %s(%s)"):format(entry.value or "int", name, list)
 end
 
 local function checks_of(entry, parameters)
@@ -71,7 +72,8 @@ local function checks_of(entry, parameters)
     for _, parameter in ipairs(ordered) do
         if parameter.kind.check then
             local check = expand_kind(parameters, parameter, parameter.kind.check)
-            table.insert(checks, parameter.condition and ("(!(%s) || (%s))"):format(parameter.condition, check) or check)
+            local condition = parameter.condition
+            table.insert(checks, condition and ("(!(%s) || (%s))"):format(condition, check) or check)
         end
     end
     return #checks > 0 and table.concat(checks, " &&\n        ") or "true"
@@ -97,6 +99,7 @@ local function write_arguments(line, parameters)
 end
 
 local function write_work(line, entry, parameters, large)
+    local if_no_error = "        if (!call.error)\n    "
     if not entry.timing then
         line("        rank_settle(call.rank);")
     end
@@ -104,7 +107,7 @@ local function write_work(line, entry, parameters, large)
         line("        call.error = " .. expand_body(parameters, entry.does) .. ";")
     end
     if entry.sets then
-        line((entry.does and "        if (!call.error)\n    " or "") .. "        " .. expand_body(parameters, entry.sets) .. ";")
+        line((entry.does and if_no_error or "") .. "        " .. expand_body(parameters, entry.sets) .. ";")
     end
     if entry.timing ~= "query" then
         line("        call_resume(&call);")
@@ -113,7 +116,7 @@ local function write_work(line, entry, parameters, large)
         local kind = parameter.kind
         local store = large and kind.large_store or kind.store
         if store or kind.always then
-            local guard = store and not entry.stores_on_error and "        if (!call.error)\n    " or ""
+            local guard = store and not entry.stores_on_error and if_no_error or ""
             line(guard .. "        " .. expand_kind(parameters, parameter, store or kind.always))
         end
     end

@@ -43,8 +43,9 @@ INTERPOSED int pthread_cond_timedwait(pthread_cond_t *cond, pthread_mutex_t *mut
                           : REAL(pthread_cond_timedwait)(cond, mutex, abstime);
 }
 
-INTERPOSED int cnd_timedwait(cnd_t *cond, mtx_t *mutex, const struct timespec *abstime)
+INTERPOSED int cnd_timedwait(cnd_t *cond, mtx_t *mutex, const struct timespec *time_point)
 {
+    const struct timespec *abstime = time_point;
     WAIT_UNTIL(CLOCK_REALTIME, REAL(cnd_timedwait)(cond, mutex, &real), result == thrd_timedout);
 }
 

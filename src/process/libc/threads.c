@@ -32,7 +32,7 @@ static void *run_thread(void *subject)
     pthread_cleanup_push(count_out, NULL);
     if (start.posix_body)
         result = start.posix_body(start.argument);
-    else // NOLINTNEXTLINE(performance-no-int-to-ptr): how glibc's thrd_join() expects it
+    else /* as glibc's thrd_join() expects it */
         result = (void *)(intptr_t)start.c11_body(start.argument);
     pthread_cleanup_pop(true);
     return result;

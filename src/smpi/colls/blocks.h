@@ -53,7 +53,7 @@ static inline struct span block_at(const struct blocks *blocks, int block)
 {
     if (blocks->repeats)
         return blocks->span;
-    if (!blocks->counts)
+    if (!blocks->counts || !blocks->starts)
         return row_range(blocks, block, block + 1);
     if (!blocks->types)
         return span_slice(blocks->span, blocks->starts[block], blocks->counts[block]);

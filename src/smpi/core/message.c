@@ -218,15 +218,15 @@ struct status message_receive(struct endpoint *to, enum channel channel, const s
 }
 
 struct status message_exchange(struct endpoint *self, enum channel channel, const struct span *out,
-                               int target, int out_tag, const struct span *in, int source,
-                               int in_tag)
+                               int target_peer, int send_tag, const struct span *in, int source,
+                               int receive_tag)
 {
     struct request send;
     struct request receive;
-    bool is_local = target == self->rank && source == self->rank;
-    request_init(&send, is_local ? SEND_INSTANT : SEND_STANDARD, self, channel, out, target,
-                 out_tag);
-    request_init(&receive, REQUEST_RECEIVE, self, channel, in, source, in_tag);
+    bool is_local = target_peer == self->rank && source == self->rank;
+    request_init(&send, is_local ? SEND_INSTANT : SEND_STANDARD, self, channel, out, target_peer,
+                 send_tag);
+    request_init(&receive, REQUEST_RECEIVE, self, channel, in, source, receive_tag);
     request_start(&send, NONBLOCKING);
     request_start(&receive, NONBLOCKING);
     if (is_local)

@@ -35,5 +35,5 @@ void message_send(struct endpoint *from, enum channel channel, const struct span
 struct status message_receive(struct endpoint *to, enum channel channel, const struct span *data,
                               int peer, int tag);
 struct status message_exchange(struct endpoint *self, enum channel channel, const struct span *out,
-                               int target, int out_tag, const struct span *in, int source,
-                               int in_tag);
+                               int target_peer, int send_tag, const struct span *in, int source,
+                               int receive_tag);

@@ -32,7 +32,7 @@ static inline struct span span_phantom(int64_t bytes)
 /* Addresses are computed as integers, since they may start from a null MPI_BOTTOM. */
 static inline char *displaced(const char *address, int64_t bytes)
 {
-    return (char *)((uintptr_t)address + (uintptr_t)bytes); // NOLINT(performance-no-int-to-ptr)
+    return (char *)((uintptr_t)address + (uintptr_t)bytes);
 }
 
 static inline struct span span_slice(struct span span, int64_t first, int64_t count)

@@ -7,7 +7,8 @@
 // Ranks 0, 1 and 2 give a, b and c.
 #define EXPECT(c_type, datatype, op, a, b, c, result)                                              \
     do {                                                                                           \
-        c_type value = (c_type[]){a, b, c}[world_rank()];                                          \
+        c_type values[] = {a, b, c};                                                               \
+        c_type value = values[world_rank()];                                                       \
         MPI_Allreduce(MPI_IN_PLACE, &value, 1, datatype, op, MPI_COMM_WORLD);                      \
         CHECK(value == (c_type)(result));                                                          \
     } while (0)
@@ -55,6 +56,7 @@ static void check_locations(int rank)
 
 static int own_rank, digits;
 
+// NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the signature
 static void append_digits(void *in, void *inout, int *count, MPI_Datatype *type)
 {
     CHECK(own_rank == world_rank() && *count == 1 && *type == MPI_INT);

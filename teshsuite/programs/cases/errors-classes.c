@@ -12,6 +12,7 @@ static int class_of(int code)
     return error_class;
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the signature
 static void note_error(MPI_Comm *comm, int *code, ...)
 {
     handled++;

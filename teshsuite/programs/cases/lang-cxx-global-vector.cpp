@@ -24,11 +24,11 @@ int main(int argc, char **argv)
     MPI_Barrier(MPI_COMM_WORLD);
     CHECK(history[0] == 10 + rank);
 
-    history.resize(1000 * (rank + 1), 20 + rank);
+    history.resize(1000UL * (rank + 1), 20 + rank);
     int left = (rank + 2) % 3, right = (rank + 1) % 3;
     MPI_Sendrecv_replace(history.data(), 500, MPI_INT, right, 0, left, 0, MPI_COMM_WORLD,
                          MPI_STATUS_IGNORE);
-    CHECK(history.size() == 1000u * (rank + 1));
+    CHECK(history.size() == 1000UL * (rank + 1));
     CHECK(history[0] == 10 + left && history[499] == 20 + left && history[500] == 20 + rank);
 
     MPI_Barrier(MPI_COMM_WORLD);
