@@ -18,7 +18,7 @@ static float leave(struct convoy *convoy, struct flow *flow)
 {
     float weight = 0;
     each_crossing (crossing, flow)
-        if (&flow->sharing->links[crossing->link] == convoy->link)
+        if (&flow->path->sharing->links[crossing->link] == convoy->link)
             weight = crossing->weight;
     convoy->weight -= weight * flow->inverse_penalty;
     flow->in_convoy = false;
@@ -54,11 +54,11 @@ bool convoy_follow_level(struct convoy *convoy)
 
 static bool can_join(const struct convoy *convoy, const struct flow *flow)
 {
-    if (flow->bottleneck != convoy->link || flow->cap_level < convoy->ceiling)
+    if (flow->bottleneck != convoy->link || flow->path->cap_level < convoy->ceiling)
         return false;
     double booking = (convoy->ceiling - flow->level) * flow->inverse_penalty;
     each_crossing (crossing, flow) {
-        const struct link *link = &flow->sharing->links[crossing->link];
+        const struct link *link = &flow->path->sharing->links[crossing->link];
         if (link != convoy->link &&
             (link->level < INFINITY || link->excess + crossing->weight * booking > 0))
             return false;
@@ -70,7 +70,7 @@ static void join(struct convoy *convoy, const struct link_user *user)
 {
     struct flow *flow = user->flow;
     double work = flow_work_left(flow);
-    event_cancel(&flow->sharing->sim->events, &flow->event);
+    event_cancel(&flow->path->sharing->sim->events, &flow->event);
     flow->paced_level = 0;
     flow->in_convoy = true;
     flow_set_level(flow, convoy->ceiling, convoy->link);

@@ -27,34 +27,38 @@ struct link {
     struct convoy *convoy;
     uint32_t listed, room; /* entries in `users` */
     uint32_t flows;
-    uint16_t crossing; /* a hint of its position in the flow being built */
+    uint16_t crossing; /* a hint of its position in the path being built */
     uint8_t solves;    /* since it was last empty; stops counting early */
     bool is_queued;
 };
 
-/* One link of a flow. A rate of 1 puts `weight` on it. */
+/* One link of a path. A rate of 1 puts `weight` on it. */
 struct crossing {
     uint32_t link;
     float weight;
 };
 
-enum { FLOW_INLINE_CROSSINGS = 14 };
+/* What the flows between two hosts have in common. It does not change once it is in use. */
+struct path {
+    struct sharing *sharing;
+    double cap_level, penalty, latency;
+    uint32_t references;
+    uint16_t length, room;
+    struct crossing crossings[];
+};
 
 struct flow {
     struct event event; /* the end of its delay, then its end. In a convoy, `node` is its job */
-    struct sharing *sharing;
-    double level, cap_level, inverse_penalty;
+    struct path *path;
+    double level, inverse_penalty;
     /* The work left, in levels times seconds, if `paced_level` is 0. Otherwise its end is scheduled
      * for that level, and tells the work left. */
     double work, paced_level;
     struct link *bottleneck; /* null when its cap holds it */
-    struct crossing *crossings;
     void (*on_end)(void *subject);
     void *subject;
     uint32_t generation; /* outlives the flow: its arena hands the memory only to other flows */
-    uint16_t crossing_count, crossing_room;
     bool in_convoy, is_queued;
-    struct crossing inline_crossings[FLOW_INLINE_CROSSINGS];
 };
 
 struct sharing {
@@ -72,8 +76,8 @@ struct sharing {
 };
 
 #define each_crossing(crossing, flow)                                                              \
-    for (const struct crossing *(crossing) = (flow)->crossings,                                    \
-                               *end_ = (crossing) + (flow)->crossing_count;                        \
+    for (const struct crossing *(crossing) = (flow)->path->crossings,                              \
+                               *end_ = (crossing) + (flow)->path->length;                          \
          (crossing) < end_; (crossing)++)
 
 static inline bool link_is_unbalanced(const struct link *link)
@@ -94,18 +98,19 @@ static inline void flow_needs_pacing(struct flow *flow)
 {
     if (!flow->is_queued) {
         flow->is_queued = true;
-        vector_push(&flow->sharing->unpaced, flow);
+        vector_push(&flow->path->sharing->unpaced, flow);
     }
 }
 
 /* Changes what the flow weighs on its links, but for `skipped`. */
 static inline void flow_set_level(struct flow *flow, double level, const struct link *skipped)
 {
-    struct sharing *sharing = flow->sharing;
+    struct sharing *sharing = flow->path->sharing;
+    struct link *links = sharing->links;
     double rate_change = (level - flow->level) * flow->inverse_penalty;
     flow->level = level;
     each_crossing (crossing, flow) {
-        struct link *link = &sharing->links[crossing->link];
+        struct link *link = &links[crossing->link];
         if (link != skipped)
             link_add_load(sharing, link, crossing->weight * rate_change);
     }
@@ -115,7 +120,7 @@ static inline double flow_work_left(const struct flow *flow)
 {
     if (flow->paced_level == 0)
         return flow->work;
-    return (flow->event.date - flow->sharing->sim->now) * flow->paced_level;
+    return (flow->event.date - flow->path->sharing->sim->now) * flow->paced_level;
 }
 
 void link_make_room(struct sharing *sharing, struct link *link);
@@ -123,7 +128,7 @@ void link_make_room(struct sharing *sharing, struct link *link);
 static inline void link_list_user(struct link *link, struct flow *flow, float weight)
 {
     if (UNLIKELY(link->listed == link->room))
-        link_make_room(flow->sharing, link);
+        link_make_room(flow->path->sharing, link);
     link->users[link->listed++] = (struct link_user){flow, flow->generation, weight};
 }
 

@@ -16,19 +16,6 @@ void network_destroy(struct network *network)
     sharing_destroy(&network->sharing);
 }
 
-static double latency_of(const struct route *route)
-{
-    double latency = 0;
-    vector_each (hop, &route->hops)
-        latency += hop->kind->latency;
-    return latency;
-}
-
-double network_delay(const struct network *network, const struct route *route, double bytes)
-{
-    return latency_of(route) * size_table_at(&network->config->latency_factor, bytes, 1);
-}
-
 static double penalty_of(const struct config *config, const struct route *route, double latency)
 {
     if (config->weight_s == CONFIG_UNSET || latency == 0)
@@ -39,36 +26,47 @@ static double penalty_of(const struct config *config, const struct route *route,
     return penalty;
 }
 
-/* Puts the flow on a route's links. Returns `cap`, lowered to what they would allow it alone: so a
+/* Adds a route's links to the path. Returns `cap`, lowered to what they would allow one flow: so a
  * flow that meets no other is never solved for. */
-static inline double cross(struct flow *flow, const struct route *route, float weight, double cap)
+static inline double cross(struct path *path, const struct route *route, float weight, double cap)
 {
     vector_each (hop, &route->hops) {
         double capacity = hop->kind->bandwidth * FORWARD_WEIGHT;
         float total =
-            hop->kind->is_fatpipe ? weight : flow_cross(flow, hop->link, capacity, weight);
-        if (cap * total > capacity)
+            hop->kind->is_fatpipe ? weight : path_cross(path, hop->link, capacity, weight);
+        if (UNLIKELY(cap * total > capacity))
             cap = capacity / total;
     }
     return cap;
 }
 
-void network_transfer(struct network *network, const struct route *route, const struct route *back,
-                      double bytes, void (*on_end)(void *subject), void *subject)
+struct path *network_path(struct network *network, const struct route *route,
+                          const struct route *back)
 {
     const struct config *config = network->config;
-    struct flow *flow = flow_create(&network->sharing, route->hops.count + back->hops.count);
-    double latency = latency_of(route);
+    struct path *path = path_create(&network->sharing, route->hops.count + back->hops.count);
+    double latency = 0;
+    vector_each (hop, &route->hops)
+        latency += hop->kind->latency;
     double cap = route->hops.items[0].kind->bandwidth;
     if (config->tcp_window > 0 && 2 * latency * cap > config->tcp_window)
         cap = config->tcp_window / (2 * latency);
-    cap = cross(flow, back, BACK_WEIGHT, cross(flow, route, FORWARD_WEIGHT, cap));
+    cap = cross(path, back, BACK_WEIGHT, cross(path, route, FORWARD_WEIGHT, cap));
+    path->latency = latency;
+    path->penalty = penalty_of(config, route, latency);
+    path->cap_level = cap * path->penalty;
+    return path;
+}
 
-    double penalty = penalty_of(config, route, latency);
-    flow->inverse_penalty = 1 / penalty;
-    flow->cap_level = cap * penalty;
-    flow->work = bytes * penalty / size_table_at(&config->bandwidth_factor, bytes, 1);
-    flow->on_end = on_end;
-    flow->subject = subject;
-    flow_start(flow, network_delay(network, route, bytes));
+inline double network_delay(const struct network *network, const struct path *path, double bytes)
+{
+    return path->latency * size_table_at(&network->config->latency_factor, bytes, 1);
+}
+
+inline void network_transfer(struct network *network, struct path *path, double bytes,
+                             void (*on_end)(void *subject), void *subject)
+{
+    flow_start(path, network_delay(network, path, bytes),
+               bytes / size_table_at(&network->config->bandwidth_factor, bytes, 1), on_end,
+               subject);
 }

@@ -14,10 +14,13 @@ void network_init(struct network *network, struct sim *sim, size_t link_count,
                   const struct config *config);
 void network_destroy(struct network *network);
 
-/* The time for which a transfer of `bytes` waits before it uses any bandwidth. */
-double network_delay(const struct network *network, const struct route *route, double bytes);
+/* A new reference to the path of a route of one link or more. The route `back` carries the
+ * cross-traffic, and is empty when there is none. Neither route is kept. */
+struct path *network_path(struct network *network, const struct route *route,
+                          const struct route *back);
 
-/* Calls on_end(subject) once `bytes` have crossed a route of one link or more. The route `back`
- * carries the cross-traffic, and is empty when there is none. Neither route is kept. */
-void network_transfer(struct network *network, const struct route *route, const struct route *back,
-                      double bytes, void (*on_end)(void *subject), void *subject);
+/* The time for which a transfer of `bytes` waits before it uses any bandwidth. */
+double network_delay(const struct network *network, const struct path *path, double bytes);
+/* Calls on_end(subject) once `bytes` have crossed the path. */
+void network_transfer(struct network *network, struct path *path, double bytes,
+                      void (*on_end)(void *subject), void *subject);

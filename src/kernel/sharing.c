@@ -7,7 +7,7 @@
 
 static void pace(struct flow *flow)
 {
-    struct sim *sim = flow->sharing->sim;
+    struct sim *sim = flow->path->sharing->sim;
     flow->is_queued = false;
     if (flow->in_convoy || flow->level == flow->paced_level)
         return;
@@ -85,33 +85,38 @@ static inline void link_reset(struct link *link)
     link->solves = 0;
 }
 
-struct flow *flow_create(struct sharing *sharing, size_t max_crossings)
+static size_t path_bytes(size_t room)
 {
-    struct flow *flow = arena_allocate(&sharing->flows, sizeof *flow);
-    flow->sharing = sharing;
-    flow->paced_level = 0;
-    flow->crossing_count = 0;
-    flow->crossing_room = (uint16_t)max_crossings;
-    flow->crossings =
-        max_crossings <= FLOW_INLINE_CROSSINGS
-            ? flow->inline_crossings
-            : arena_allocate(&sharing->lists, max_crossings * sizeof(struct crossing));
-    return flow;
+    return sizeof(struct path) + room * sizeof(struct crossing);
 }
 
-float flow_cross(struct flow *flow, uint32_t link_number, double capacity, float weight)
+struct path *path_create(struct sharing *sharing, size_t max_links)
 {
-    struct link *link = &flow->sharing->links[link_number];
+    struct path *path = arena_allocate(&sharing->lists, path_bytes(max_links));
+    *path = (struct path){sharing, .references = 1, .room = (uint16_t)max_links};
+    return path;
+}
+
+float path_cross(struct path *path, uint32_t link_number, double capacity, float weight)
+{
+    struct link *link = &path->sharing->links[link_number];
     if (UNLIKELY(link->capacity == 0)) {
         link->capacity = capacity;
         link_reset(link);
     }
-    if (link->crossing < flow->crossing_count &&
-        flow->crossings[link->crossing].link == link_number)
-        return flow->crossings[link->crossing].weight += weight;
-    link->crossing = flow->crossing_count++;
-    flow->crossings[link->crossing] = (struct crossing){link_number, weight};
+    uint16_t position = link->crossing;
+    if (position < path->length && UNLIKELY(path->crossings[position].link == link_number))
+        return path->crossings[position].weight += weight;
+    position = path->length++;
+    link->crossing = position;
+    path->crossings[position] = (struct crossing){link_number, weight};
     return weight;
+}
+
+inline void path_unref(struct path *path)
+{
+    if (--path->references == 0)
+        arena_free(&path->sharing->lists, path, path_bytes(path->room));
 }
 
 static void end_flow(struct event *event)
@@ -122,24 +127,36 @@ static void end_flow(struct event *event)
 static void join_links(struct event *event)
 {
     struct flow *flow = CONTAINER_OF(event, struct flow, event);
-    struct sharing *sharing = flow->sharing;
+    struct sharing *sharing = flow->path->sharing;
+    struct link *links = sharing->links;
     flow->event.fire = end_flow;
     flow->level = flow_limit(flow, NULL, &flow->bottleneck);
     double rate = flow->level * flow->inverse_penalty;
     each_crossing (crossing, flow) {
-        struct link *link = &sharing->links[crossing->link];
-        link->flows++;
+        struct link *link = &links[crossing->link];
         link_list_user(link, flow, crossing->weight);
-        link_add_load(sharing, link, crossing->weight * rate);
+        if (link->flows++ == 0) /* the path's cap fits each of its links */
+            link->excess += crossing->weight * rate;
+        else
+            link_add_load(sharing, link, crossing->weight * rate);
     }
     flow_needs_pacing(flow);
     sim_defer(sharing->sim, &sharing->solve);
 }
 
-void flow_start(struct flow *flow, double delay)
+inline void flow_start(struct path *path, double delay, double work, void (*on_end)(void *subject),
+                       void *subject)
 {
-    struct sim *sim = flow->sharing->sim;
+    struct sim *sim = path->sharing->sim;
+    struct flow *flow = arena_allocate(&path->sharing->flows, sizeof *flow);
+    path->references++;
     flow->event.fire = join_links;
+    flow->path = path;
+    flow->inverse_penalty = 1 / path->penalty;
+    flow->work = work * path->penalty;
+    flow->paced_level = 0;
+    flow->on_end = on_end;
+    flow->subject = subject;
     if (delay > 0)
         event_schedule(&sim->events, &flow->event, sim->now + delay);
     else
@@ -148,11 +165,13 @@ void flow_start(struct flow *flow, double delay)
 
 void flow_finish(struct flow *flow)
 {
-    struct sharing *sharing = flow->sharing;
+    struct sharing *sharing = flow->path->sharing;
+    struct link *links = sharing->links;
     double rate = flow->level * flow->inverse_penalty;
+    __builtin_prefetch(flow->subject, 1);
     flow->generation++;
     each_crossing (crossing, flow) {
-        struct link *link = &sharing->links[crossing->link];
+        struct link *link = &links[crossing->link];
         if (--link->flows == 0)
             link_reset(link);
         else
@@ -162,7 +181,6 @@ void flow_finish(struct flow *flow)
         sim_defer(sharing->sim, &sharing->solve);
 
     flow->on_end(flow->subject);
-    if (flow->crossings != flow->inline_crossings)
-        arena_free(&sharing->lists, flow->crossings, flow->crossing_room * sizeof(struct crossing));
+    path_unref(flow->path);
     arena_free(&sharing->flows, flow, sizeof *flow);
 }

@@ -10,12 +10,16 @@
 void sharing_init(struct sharing *sharing, struct sim *sim, size_t link_count, double tolerance);
 void sharing_destroy(struct sharing *sharing);
 
-/* A flow on no link yet, with room for `max_crossings` of them. */
-struct flow *flow_create(struct sharing *sharing, size_t max_crossings);
-/* Adds weight on a link, whose capacity must always be given the same. Returns the flow's whole
+/* A path over no link yet, with room for `max_links` of them, and one reference. */
+struct path *path_create(struct sharing *sharing, size_t max_links);
+/* Adds weight on a link, whose capacity must always be given the same. Returns the path's whole
  * weight there. */
-float flow_cross(struct flow *flow, uint32_t link, double capacity, float weight);
-/* After `delay` the flow joins its links. It needs its cap, penalty, work and on_end by now. */
-void flow_start(struct flow *flow, double delay);
+float path_cross(struct path *path, uint32_t link, double capacity, float weight);
+void path_unref(struct path *path);
+
+/* After `delay` a flow joins the links of a finished path, whose cap must fit each of them. Calls
+ * on_end(subject) once it has done its work, which is in bytes. */
+void flow_start(struct path *path, double delay, double work, void (*on_end)(void *subject),
+                void *subject);
 /* Takes the flow off its links, frees it and calls on_end. */
 void flow_finish(struct flow *flow);

@@ -39,6 +39,15 @@ static inline bool advance(struct sim *sim)
     return true;
 }
 
+/* Among many actors, the frames of the one after next have long left the cache. */
+static inline void prefetch_stack(const struct actor *actor)
+{
+    enum { LINE_BYTES = 64, LINES = 12 };
+    for (int line = 0; actor->context && line < LINES; line++)
+        __builtin_prefetch((const char *)actor->context + (size_t)line * LINE_BYTES);
+    __builtin_prefetch(actor->next_ready);
+}
+
 /* Null when the run is over. */
 static struct actor *next_actor(struct sim *sim)
 {
@@ -47,6 +56,8 @@ static struct actor *next_actor(struct sim *sim)
             return NULL;
     struct actor *next = sim->first_ready;
     sim->first_ready = next->next_ready;
+    if (sim->first_ready)
+        prefetch_stack(sim->first_ready);
     return next;
 }
 
@@ -68,7 +79,9 @@ static void enter_actor(struct context_transfer transfer)
 RARELY_CALLED static void give_context(struct sim *sim, struct actor *actor)
 {
     actor->stack = stack_acquire(&sim->stacks);
-    size_t bytes = sim->stacks.stack_bytes;
+    /* Tops at the same place in their pages would all compete for a quarter of the cache. */
+    enum { COLOURS = 24, COLOUR_BYTES = 64 };
+    size_t bytes = sim->stacks.stack_bytes - sim->stacks.made * 7 % COLOURS * COLOUR_BYTES;
     actor->context = make_fcontext(actor->stack.bottom + bytes, bytes, enter_actor);
 }
 
@@ -88,7 +101,7 @@ static inline struct context *choose_context(struct sim *sim, struct actor *leav
 static inline void jump(struct sim *sim, struct context **from, struct context *to)
 {
     sim->left_context = from;
-    arrive(jump_fcontext(to, sim));
+    arrive(context_jump(to, sim));
 }
 
 void sim_run(struct sim *sim)
@@ -124,7 +137,7 @@ void actor_wake(struct actor *actor)
     sim->last_ready = actor;
 }
 
-void actor_block(struct actor *actor)
+__attribute__((noinline)) void actor_block(struct actor *actor)
 {
     struct sim *sim = actor->sim;
     actor->is_blocked = true;

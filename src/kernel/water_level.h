@@ -18,9 +18,9 @@ struct demand {
 static inline double flow_limit(const struct flow *flow, const struct link *skipped,
                                 struct link **limiter)
 {
-    struct link *links = flow->sharing->links;
+    struct link *links = flow->path->sharing->links;
     struct link *lowest = NULL;
-    double limit = flow->cap_level;
+    double limit = flow->path->cap_level;
     each_crossing (crossing, flow) {
         struct link *link = &links[crossing->link];
         if (link->level < limit && link != skipped) {

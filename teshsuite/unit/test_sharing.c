@@ -43,8 +43,10 @@ static void start_transfer(struct event *event)
         for (int i = 0; i < transfer->lengths[way]; i++)
             route_add(&routes[way], (uint32_t)transfer->links[way][i],
                       &transfer->scenario->kinds[transfer->links[way][i]]);
-    network_transfer(&transfer->scenario->network, &routes[0], &routes[1], transfer->bytes,
-                     end_transfer, transfer);
+    struct network *network = &transfer->scenario->network;
+    struct path *path = network_path(network, &routes[0], &routes[1]);
+    network_transfer(network, path, transfer->bytes, end_transfer, transfer);
+    path_unref(path);
     vector_free(&routes[0].hops);
     vector_free(&routes[1].hops);
 }

@@ -46,8 +46,8 @@ static void post(struct coll *coll, enum request_kind kind, int peer, const stru
     struct request *request = arena_allocate(arena_of(call), sizeof *request);
     request_init(request, kind, call->endpoint, CHANNEL_COLLECTIVE, data, comm_rank(coll, peer),
                  call->tag);
-    request_start(request, NONBLOCKING);
-    if (kind != REQUEST_RECEIVE && request->state == REQUEST_COMPLETE) {
+    request_start(request, LENDING);
+    if (kind != REQUEST_RECEIVE && request->state == REQUEST_COMPLETE && !request->message) {
         arena_free(arena_of(call), request, sizeof *request);
         return;
     }
@@ -78,6 +78,8 @@ void coll_wait(struct coll *coll)
     while (call->posted_count > 0) {
         struct request *request = call->posted[--call->posted_count];
         note_error(coll, request->status.error);
+        if (request->kind != REQUEST_RECEIVE)
+            request_reclaim(request);
         arena_free(arena_of(call), request, sizeof *request);
     }
 }

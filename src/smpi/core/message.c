@@ -2,8 +2,6 @@
 
 #include "smpi/core/poll.h"
 
-enum { MAX_INLINE_COPY = ARENA_FINE_BYTES - sizeof(struct message) };
-
 RARELY_CALLED static double overhead_of(const struct rank *rank, enum overhead kind, int64_t bytes)
 {
     const struct config *config = rank->world->config;
@@ -35,28 +33,20 @@ static inline void deliver(struct request *receive, struct envelope envelope,
 }
 
 static inline struct message *message_create(struct endpoint *to, struct envelope envelope,
-                                             const struct span *data, struct request *sender)
+                                             struct request *sender, int64_t bytes)
 {
     struct world *world = to->comm->world;
-    int64_t bytes = span_bytes(data);
-    size_t copied = sender || data->type->is_phantom ? 0 : (size_t)bytes;
-    size_t allocated = sizeof(struct message) + (copied <= MAX_INLINE_COPY ? copied : 0);
-    struct message *message = arena_allocate(&world->arena, allocated);
+    struct message *message = arena_allocate(&world->arena, sizeof *message);
     message->entry.envelope = envelope;
     message->to = to;
     message->sender = sender;
     message->receiver = NULL;
-    message->data = sender ? *data : span_phantom(bytes);
+    message->data = sender->data;
     message->bytes = bytes;
     message->visible_from = world->sim.now;
     message->state = MESSAGE_WAITING;
-    message->allocated_bytes = (uint32_t)allocated;
-    if (copied > 0) {
-        void *copy =
-            copied <= MAX_INLINE_COPY ? message + 1 : arena_allocate(&world->arena, copied);
-        message->data = span_of_bytes(copy, bytes);
-        span_copy(&message->data, data, bytes);
-    }
+    message->has_copy = message->is_taken = false;
+    sender->message = message;
     to->comm->references++;
     return message;
 }
@@ -64,10 +54,27 @@ static inline struct message *message_create(struct endpoint *to, struct envelop
 static inline void message_free(struct message *message)
 {
     struct comm *comm = message->to->comm;
-    if (!message->sender && message->data.address && message->bytes > MAX_INLINE_COPY)
+    if (message->has_copy)
         arena_free(&comm->world->arena, message->data.address, (size_t)message->bytes);
-    arena_free(&comm->world->arena, message, message->allocated_bytes);
+    arena_free(&comm->world->arena, message, sizeof *message);
     comm_unref(comm);
+}
+
+inline void request_reclaim(struct request *send)
+{
+    struct message *message = send->message;
+    if (!message)
+        return;
+    send->message = NULL;
+    message->sender = NULL;
+    if (send->data.type->is_phantom)
+        return;
+    struct arena *arena = &message->to->comm->world->arena;
+    message->has_copy = message->bytes > MESSAGE_SHORT_BYTES;
+    void *copy =
+        message->has_copy ? arena_allocate(arena, (size_t)message->bytes) : message->short_copy;
+    message->data = span_of_bytes(copy, message->bytes);
+    span_copy(&message->data, &send->data, message->bytes);
 }
 
 static void end_early_transfer(void *subject)
@@ -91,15 +98,14 @@ static inline void start_send(struct request *send, enum call_style style)
     bool is_short = (double)bytes < world->config->detached_below;
     bool is_instant = send->kind == SEND_INSTANT;
     if (UNLIKELY(world->has_overheads) && !is_instant &&
-        (style == NONBLOCKING || is_short || send->kind != SEND_STANDARD))
+        (style != BLOCKING || is_short || send->kind != SEND_STANDARD))
         actor_sleep(
             world->sim.running,
             overhead_of(from->owner, style == BLOCKING ? OVERHEAD_SEND : OVERHEAD_ISEND, bytes));
 
     bool waits = send->kind == SEND_SYNCHRONOUS || (send->kind == SEND_STANDARD && !is_short);
-    struct request *sender = waits ? send : NULL;
+
     send->state = waits ? REQUEST_PENDING : REQUEST_COMPLETE;
-    send->message = NULL;
 
     struct endpoint *to = &from->comm->endpoints[send->entry.envelope.source];
     struct mailbox *mailbox = &to->mailboxes[send->channel];
@@ -109,7 +115,7 @@ static inline void start_send(struct request *send, enum call_style style)
         struct request *receive = CONTAINER_OF(posted, struct request, entry);
         match_remove(&mailbox->receives, posted, &world->arena);
         receive->is_queued = false;
-        deliver(receive, envelope, &send->data, bytes, sender);
+        deliver(receive, envelope, &send->data, bytes, waits ? send : NULL);
         if (UNLIKELY(is_instant))
             request_complete(receive);
         else
@@ -117,13 +123,14 @@ static inline void start_send(struct request *send, enum call_style style)
         return;
     }
 
-    struct message *message = message_create(to, envelope, &send->data, sender);
+    struct message *message = message_create(to, envelope, send, bytes);
     match_append(&mailbox->messages, &message->entry, &world->arena);
-    if (waits) {
-        send->message = message;
-    } else if (UNLIKELY(is_instant)) {
+    /* A few words are cheaper to copy while they are in the cache. */
+    if (!waits && (style != LENDING || bytes <= MESSAGE_SHORT_BYTES))
+        request_reclaim(send);
+    if (UNLIKELY(is_instant)) {
         message->state = MESSAGE_ARRIVED;
-    } else if ((double)bytes < world->config->eager_below) {
+    } else if (!waits && (double)bytes < world->config->eager_below) {
         message->state = MESSAGE_UNDER_WAY;
         world_transfer(from, to, bytes, end_early_transfer, message);
         return;
@@ -135,14 +142,16 @@ inline void request_start_matched(struct request *receive, struct message *messa
 {
     struct endpoint *to = message->to;
     struct envelope envelope = message->entry.envelope;
-    deliver(receive, envelope, &message->data, message->bytes, message->sender);
+    struct request *sender = message->sender;
+    deliver(receive, envelope, &message->data, message->bytes,
+            sender && sender->state == REQUEST_PENDING ? sender : NULL);
+    if (sender)
+        sender->message = NULL;
     receive->state = message->state == MESSAGE_ARRIVED ? REQUEST_COMPLETE : REQUEST_PENDING;
     if (message->state == MESSAGE_UNDER_WAY) {
         message->receiver = receive;
         return;
     }
-    if (message->sender)
-        message->sender->message = NULL;
     if (message->state != MESSAGE_ARRIVED)
         world_transfer(&to->comm->endpoints[envelope.source], to, message->bytes, end_transfer,
                        receive);
@@ -168,6 +177,7 @@ static inline void start_receive(struct request *receive)
 inline void request_start(struct request *request, enum call_style style)
 {
     request->status = EMPTY_STATUS;
+    request->message = NULL;
     if (UNLIKELY(request->entry.envelope.source == MPI_PROC_NULL)) {
         request->status.source = MPI_PROC_NULL;
         request->state = REQUEST_COMPLETE;
@@ -187,7 +197,8 @@ void request_cancel(struct request *request)
         match_remove(&request->endpoint->mailboxes[request->channel].receives, &request->entry,
                      arena);
         request->is_queued = false;
-    } else if (request->kind != REQUEST_RECEIVE && request->message) {
+    } else if (request->kind != REQUEST_RECEIVE && request->message &&
+               !request->message->is_taken) {
         struct message *message = request->message;
         match_remove(&message->to->mailboxes[request->channel].messages, &message->entry, arena);
         message_free(message);
@@ -227,10 +238,12 @@ struct status message_exchange(struct endpoint *self, enum channel channel, cons
     request_init(&send, is_local ? SEND_INSTANT : SEND_STANDARD, self, channel, out, target_peer,
                  send_tag);
     request_init(&receive, REQUEST_RECEIVE, self, channel, in, source, receive_tag);
-    request_start(&send, NONBLOCKING);
+    /* One buffer for both is an error, but one that real libraries forgive for short messages. */
+    request_start(&send, out->address == in->address ? NONBLOCKING : LENDING);
     request_start(&receive, NONBLOCKING);
     if (is_local)
         receive.overhead = 0;
     request_wait_all((struct request *[]){&send, &receive}, 2, self->comm->world);
+    request_reclaim(&send);
     return receive.status;
 }

@@ -6,24 +6,36 @@
 
 #include "smpi/core/request.h"
 
+enum { MESSAGE_SHORT_BYTES = 64 };
+
 /* A send that has found no receive yet. */
 struct message {
     struct match_entry entry;
     struct endpoint *to;
-    struct request *sender;   /* if it waits for the transfer, and so still has the data */
+    struct request *sender;   /* while the data are still in its buffer */
     struct request *receiver; /* if it was matched while under way */
     struct span data;
     int64_t bytes;
     double visible_from; /* the date of the send, until a probe has added the envelope's delay */
     enum { MESSAGE_WAITING, MESSAGE_PROBED, MESSAGE_UNDER_WAY, MESSAGE_ARRIVED } state;
-    uint32_t allocated_bytes; /* a short copy follows this structure */
+    bool has_copy; /* of its own, in the arena */
+    bool is_taken; /* out of its queue by a matched probe: too late to cancel */
+    char short_copy[MESSAGE_SHORT_BYTES];
 };
 
-enum call_style { BLOCKING, NONBLOCKING };
+enum call_style {
+    BLOCKING,
+    NONBLOCKING,
+    /* Nonblocking, within a call that waits for other things too. A send that completes at once
+     * then only lends its buffer, until request_reclaim(): it is usually matched by then, and saves
+     * a copy. */
+    LENDING,
+};
 
 /* Starts an inactive request. A send may first block for its overhead, which depends on the style.
  */
 void request_start(struct request *request, enum call_style style);
+void request_reclaim(struct request *send);
 /* Starts a receive of a message that was taken out of its queue. */
 void request_start_matched(struct request *receive, struct message *message);
 /* Completes the request as cancelled if it is still unmatched. */

@@ -62,6 +62,5 @@ void probe_take(struct message *message)
 {
     match_remove(&message->to->mailboxes[CHANNEL_PROGRAM].messages, &message->entry,
                  &message->to->comm->world->arena);
-    if (message->sender)
-        message->sender->message = NULL; /* too late to cancel */
+    message->is_taken = true;
 }

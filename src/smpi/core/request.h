@@ -35,7 +35,7 @@ struct request {
     struct waiter *waiter;
     union {
         struct request *sender;  /* of a matched receive, if that send completes with it */
-        struct message *message; /* of a pending send, until it is matched */
+        struct message *message; /* of a send, while that needs its buffer */
     };
     struct status status;
     double overhead; /* owed by whoever finds it complete */

@@ -59,6 +59,7 @@ void world_init(struct world *world, const struct config *config, const struct p
                                         .host = hosts->items[i],
                                         .cluster = platform_cluster_of(platform, hosts->items[i])};
     share_crowded_hosts(world);
+    paths_init(&world->paths, platform, &world->network, world->hosts_used);
 
     struct group everybody = {0};
     group_add_range(&everybody, 0, 1, world->size);
@@ -73,8 +74,7 @@ void world_destroy(struct world *world)
         memory_free(*cpu);
     }
     vector_free(&world->cpus);
-    vector_free(&world->route.hops);
-    vector_free(&world->back_route.hops);
+    paths_destroy(&world->paths);
     map_destroy(&world->groups);
     arena_destroy(&world->arena);
     network_destroy(&world->network);
@@ -92,31 +92,34 @@ void rank_fail(struct rank *rank, int status, const char *format, ...)
     panic("%s", what);
 }
 
-static inline void find_route(const struct endpoint *from, const struct endpoint *to,
-                              struct route *route)
+RARELY_CALLED static _Noreturn void fail_for_lack_of_route(struct rank *from, const struct rank *to)
 {
-    const struct platform *platform = from->comm->world->platform;
-    if (!platform_route(platform, from->host, to->host, route))
-        rank_fail(from->owner, EXIT_BAD_INPUT,
-                  "has no route to rank %d on %s: nothing joins clusters \"%s\" and \"%s\"",
-                  to->owner->process.index, platform_host_name(platform, to->host).text,
-                  from->owner->cluster->id, to->owner->cluster->id);
+    rank_fail(from, EXIT_BAD_INPUT,
+              "has no route to rank %d on %s: nothing joins clusters \"%s\" and \"%s\"",
+              to->process.index, rank_host_name(to).text, from->cluster->id, to->cluster->id);
+}
+
+static inline struct path *find_path(const struct endpoint *from, const struct endpoint *to)
+{
+    struct path *path = paths_find(&from->comm->world->paths, from->host, to->host);
+    if (UNLIKELY(!path))
+        fail_for_lack_of_route(from->owner, to->owner);
+    return path;
 }
 
 void world_transfer(const struct endpoint *from, const struct endpoint *to, int64_t payload,
                     void (*on_end)(void *subject), void *subject)
 {
-    struct world *world = from->comm->world;
-    find_route(from, to, &world->route);
-    if (world->config->cross_traffic)
-        find_route(to, from, &world->back_route);
-    network_transfer(&world->network, &world->route, &world->back_route,
-                     (double)(payload + ENVELOPE_BYTES), on_end, subject);
+    struct path *path = find_path(from, to);
+    network_transfer(&from->comm->world->network, path, (double)(payload + ENVELOPE_BYTES), on_end,
+                     subject);
+    path_unref(path);
 }
 
 double world_envelope_delay(const struct endpoint *from, const struct endpoint *to)
 {
-    struct world *world = from->comm->world;
-    find_route(from, to, &world->route);
-    return network_delay(&world->network, &world->route, ENVELOPE_BYTES);
+    struct path *path = find_path(from, to);
+    double delay = network_delay(&from->comm->world->network, path, ENVELOPE_BYTES);
+    path_unref(path);
+    return delay;
 }

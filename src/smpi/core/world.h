@@ -3,7 +3,7 @@
 
 #include "base/map.h"
 #include "kernel/cpu.h"
-#include "kernel/network.h"
+#include "platform/paths.h"
 #include "platform/placement.h"
 #include "process/process.h"
 #include "process/stopwatch.h"
@@ -48,7 +48,7 @@ struct world {
     void (*fail)(struct rank *rank, int status, const char *what);
     struct stopwatch stopwatch;
     double real_speed; /* 0 until it is needed */
-    struct route route, back_route;
+    struct paths paths;
     struct map groups;
     VECTOR(struct cpu *) cpus;
     struct arena arena;

@@ -1,0 +1,60 @@
+#include "platform/paths.h"
+
+/* A set of entries fills a cache line. */
+enum { WAYS = 4, SETS_PER_TALKER = 8, MAX_SET_BITS = 14 };
+
+static size_t table_bytes(const struct paths *paths)
+{
+    return WAYS * sizeof *paths->known << paths->set_bits;
+}
+
+void paths_init(struct paths *paths, const struct platform *platform, struct network *network,
+                int talkers)
+{
+    *paths = (struct paths){platform, network, .set_bits = 1};
+    while (paths->set_bits < MAX_SET_BITS && 1 << paths->set_bits < talkers * SETS_PER_TALKER)
+        paths->set_bits++;
+    paths->known = memory_map(table_bytes(paths), PAGES_DENSE);
+}
+
+void paths_destroy(struct paths *paths)
+{
+    memory_unmap(paths->known, table_bytes(paths));
+    vector_free(&paths->route.hops);
+    vector_free(&paths->back_route.hops);
+}
+
+static __attribute__((noinline)) struct path *compute(struct paths *paths, int from, int to)
+{
+    if (!platform_route(paths->platform, from, to, &paths->route) ||
+        (paths->network->config->cross_traffic &&
+         !platform_route(paths->platform, to, from, &paths->back_route)))
+        return NULL;
+    return network_path(paths->network, &paths->route, &paths->back_route);
+}
+
+static void remember(struct paths *paths, struct known_path *set, uint64_t hosts)
+{
+    int way = 0;
+    while (way < WAYS && set[way].hosts)
+        way++;
+    struct known_path *victim = &set[way < WAYS ? way : (int)(paths->next_victim++ % WAYS)];
+    if (victim->path)
+        path_unref(victim->path);
+    *victim = (struct known_path){hosts, NULL};
+}
+
+inline struct path *paths_find(struct paths *paths, int source, int target)
+{
+    uint64_t hosts = (uint64_t)(source + 1) << 32 | (uint32_t)target;
+    struct known_path *set = &paths->known[WAYS * (hash_word(hosts) >> (64 - paths->set_bits))];
+    for (struct known_path *entry = set; entry < set + WAYS; entry++) {
+        if (entry->hosts != hosts)
+            continue;
+        if (entry->path || (entry->path = compute(paths, source, target)))
+            entry->path->references++;
+        return entry->path;
+    }
+    remember(paths, set, hosts);
+    return compute(paths, source, target);
+}
