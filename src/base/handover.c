@@ -10,7 +10,7 @@
 #define WORD "MAQUETTE_WORD_%zu"
 #define SAVED "MAQUETTE_SAVED_%s"
 
-static const char *const loader_variables[] = {"LD_PRELOAD", "LD_LIBRARY_PATH"};
+static const char *const loader_variables[] = {"LD_PRELOAD", "LD_LIBRARY_PATH", "LD_BIND_NOW"};
 
 /* Both texts are freed. */
 static void put(char *name, char *value)
@@ -49,6 +49,8 @@ void handover_send(const text_list *words, const char *libraries)
     for (size_t i = 0; i < words->count; i++)
         put(text_format(WORD, i), text_copy(words->items[i]));
     memory_free(take(text_format(WORD, words->count)));
+
+    extend("LD_BIND_NOW", "1", true); /* a missing function stops the start, not the middle */
 
     /* LD_PRELOAD cannot quote a blank, so such a folder goes on the search path instead. */
     bool is_searched = strchr(libraries, ' ') != NULL;

@@ -28,6 +28,7 @@ void process_flush_all(void)
         streams_leave(process_resident);
         process_resident = NULL;
     }
+    ambient_enter(NULL); /* our last words are not in the program's locale */
     streams_flush_own();
     streams_flush_unfinished();
     REAL(fflush)(NULL);

@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 struct roster roster;
@@ -45,6 +46,7 @@ void process_setup(const struct program *program, struct process *first, size_t 
     signals_setup();
     exit_setup();
     fork_setup();
+    tzset(); /* sets `timezone` and `tzname` only once, and each process may have a copy */
     objects_privatise();
 }
 
@@ -65,8 +67,18 @@ static char **copy_arguments(const struct program *program)
     return argv;
 }
 
+/* A new context has the rounding mode and the traps of the one that made it. fesetenv() would need
+ * libm. */
+static void reset_floating_point(void)
+{
+    enum { DEFAULT_MXCSR = 0x1f80 };
+    __builtin_ia32_ldmxcsr(DEFAULT_MXCSR);
+    __asm__ volatile("fninit");
+}
+
 void process_run(void)
 {
+    reset_floating_point();
     const struct program *program = &roster.program;
     char **argv = copy_arguments(program);
     objects_construct(program->argc, argv);

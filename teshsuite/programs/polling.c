@@ -1,6 +1,6 @@
-// usage: polling test|iprobe|probe|bounded BYTES SEND_AT_US
+// usage: polling test|iprobe|probe|bounded|busy BYTES SEND_AT_US
 // Prints when rank 1 sees rank 0's message, and after how many polls. "bounded" gives up after
-// 5,000.
+// 5,000; "busy" after 50,000, with a message to itself after each.
 #include "check.h"
 #include <string.h>
 #include <unistd.h>
@@ -19,7 +19,8 @@ int main(int argc, char **argv)
     }
     MPI_Request request = MPI_REQUEST_NULL;
     int tests = strcmp(argv[1], "test") == 0;
-    long most = strcmp(argv[1], "bounded") == 0 ? 5000 : 1000000000;
+    int is_busy = strcmp(argv[1], "busy") == 0;
+    long most = is_busy ? 50000 : strcmp(argv[1], "bounded") == 0 ? 5000 : 1000000000;
     long polls = 0;
     int flag = strcmp(argv[1], "probe") == 0;
     if (flag)
@@ -31,6 +32,8 @@ int main(int argc, char **argv)
             MPI_Test(&request, &flag, MPI_STATUS_IGNORE);
         else
             MPI_Iprobe(0, 0, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE);
+        if (is_busy)
+            MPI_Sendrecv_replace(buffer, 1, MPI_BYTE, 0, 0, 0, 0, MPI_COMM_SELF, MPI_STATUS_IGNORE);
     }
     printf("time %.9e\npolls %ld\n", MPI_Wtime(), polls);
     if (!tests)

@@ -26,6 +26,8 @@ for way in test iprobe probe; do
     expect_between polls 0 20000
 done
 poll ./polling iprobe 1000000 300 # only the envelope of a long message travels unasked
-expect_between time 350e-6 350.1e-6
+expect_between time 350e-6 350.3e-6
 poll ./polling bounded 8 1000000
-expect_us "5000 * 0.05"
+expect_us "5000 * 0.2"
+poll ./polling busy 8 1000000
+expect_us "50000 * 0.2"

@@ -64,7 +64,7 @@ static void die(int signal, const void *address)
         is_dying = true;
         char what[128];
         snprintf(what, sizeof what, "%s signal %d (%s)",
-                 is_among(signal, crashes, LENGTH(crashes)) ? "crashed with" : "was running at",
+                 is_among(signal, crashes, LENGTH(crashes)) ? "crashed with" : "was interrupted by",
                  signal, sigdescr_np(signal) ? sigdescr_np(signal) : "real-time");
         /* What is surest comes first, since the rest relies on memory that may be damaged. */
         streams_flush_own();

@@ -6,6 +6,7 @@
 #include "process/roster.h"
 
 #include <pthread.h>
+#include <sys/single_threaded.h>
 #include <threads.h>
 #include <time.h>
 #include <unistd.h>
@@ -42,6 +43,9 @@ static int start_thread(pthread_t *thread, const pthread_attr_t *attributes,
                         struct thread_start start)
 {
     struct thread_start *copy = memory_duplicate(&start, sizeof start);
+    /* The C library clears this only for its very first thread, and each process may have a copy.
+     */
+    __libc_single_threaded = false;
     atomic_fetch_add(&threads_running, 1);
     int error = REAL(pthread_create)(thread, attributes, run_thread, copy);
     if (error) {

@@ -56,8 +56,7 @@ void poll_begin(struct rank *rank, enum poll_kind kind)
         return;
     }
     if (rank->owed_work > 0)
-        rank->failed_polls[kind] =
-            (int)max_int64(rank->failed_polls[kind] - POLLS_FORGIVEN_BY_WORK, 0);
+        rank->idle_polls = (int)max_int64(rank->idle_polls - POLLS_FORGIVEN_BY_WORK, 0);
     if (rank->owed_work + rank->owed_delay > 0)
         rank_pay_debts(rank);
 }
@@ -76,17 +75,15 @@ static void owe_failed_poll(struct rank *rank, enum poll_kind kind, double news_
 {
     const struct config *config = rank->world->config;
     double batch = POLLS_PER_NAP * cost_of(config, kind);
-    int *failures = &rank->failed_polls[kind];
-    if (*failures < POLLS_BEFORE_SPINNING) {
-        *failures += config->grow_poll_costs;
-    } else if (world_is_busy(rank->world) || news_due < INFINITY) {
-        int naps = *failures - POLLS_BEFORE_SPINNING;
+    int naps = rank->idle_polls - POLLS_BEFORE_SPINNING;
+    if (naps < 0) {
+        rank->idle_polls++;
+    } else if (config->grow_poll_costs && (world_is_busy(rank->world) || news_due < INFINITY)) {
         double doubled = (double)(UINT64_C(1) << naps / NAPS_PER_DOUBLING);
         rank->owed_polls +=
             batch * doubled * (1 + (double)(naps % NAPS_PER_DOUBLING) / NAPS_PER_DOUBLING);
-        *failures += naps < MAX_DOUBLINGS * NAPS_PER_DOUBLING;
+        rank->idle_polls += naps < MAX_DOUBLINGS * NAPS_PER_DOUBLING;
     }
-    rank->was_polling = true;
     if (rank->owed_polls >= batch)
         nap(rank, news_due);
 }
@@ -97,12 +94,15 @@ void poll_end(struct rank *rank, enum poll_kind kind, bool succeeded, double new
     if (UNLIKELY(rank->world->has_failed_rank) && !succeeded && news_due == INFINITY &&
         !world_is_busy(rank->world))
         rank_listen(rank, INFINITY);
-    if (config->polling == POLL_ADAPTIVE)
-        rank->owed_polls += cost_of(config, kind);
+    if (config->polling == POLL_SLEEPING) {
+        int *failures = &rank->failed_polls[kind];
+        *failures =
+            succeeded ? 0 : *failures + (config->grow_poll_costs && *failures < INT32_MAX - 1);
+        return;
+    }
+    rank->owed_polls += cost_of(config, kind);
     if (succeeded)
-        rank->failed_polls[kind] = 0;
-    else if (config->polling == POLL_ADAPTIVE)
+        rank->idle_polls = 0;
+    else
         owe_failed_poll(rank, kind, news_due);
-    else if (config->grow_poll_costs && rank->failed_polls[kind] < INT32_MAX - 1)
-        rank->failed_polls[kind]++;
 }

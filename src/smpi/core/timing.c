@@ -23,14 +23,14 @@ void rank_owe_flops(struct rank *rank, double flops)
 void rank_owe_real_time(struct rank *rank, double seconds)
 {
     double threshold = rank->world->config->cpu_threshold;
-    if (seconds >= (rank->was_polling ? min_double(threshold, THRESHOLD_BETWEEN_POLLS) : threshold))
+    if (seconds >=
+        (rank->idle_polls > 0 ? min_double(threshold, THRESHOLD_BETWEEN_POLLS) : threshold))
         rank_owe_flops(rank, seconds * world_real_speed(rank->world));
 }
 
 void rank_charge_burst(struct rank *rank)
 {
     rank_owe_real_time(rank, stopwatch_stop(&rank->world->stopwatch));
-    rank->was_polling = false;
 }
 
 void rank_compute(struct rank *rank, double seconds)

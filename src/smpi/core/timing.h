@@ -29,9 +29,10 @@ static inline void rank_end_burst(struct rank *rank)
 
 void rank_pay_debts(struct rank *rank);
 
-/* May block, and then leaves some other process resident. */
+/* Before anything but a poll. May block, and then leaves some other process resident. */
 static inline void rank_settle(struct rank *rank)
 {
+    rank->idle_polls = 0;
     if (rank->owed_work + rank->owed_delay + rank->owed_polls > 0)
         rank_pay_debts(rank);
 }

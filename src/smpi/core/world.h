@@ -19,11 +19,11 @@ struct rank {
     double owed_work, owed_delay, owed_polls;
     enum rank_stage stage;
     bool is_listening; /* it waits for any change in its requests or messages */
-    bool was_polling;  /* its last call was a poll that failed */
+    int idle_polls;    /* adaptive ones that have failed with nothing else in between */
     struct actor actor;
     int host, thread_level;
-    int failed_polls[POLL_KINDS];
-    int abandoned_sends; /* freed by the program while they were pending */
+    int failed_polls[POLL_KINDS]; /* sleeping ones, in a row */
+    int abandoned_sends;          /* freed by the program while they were pending */
     const struct cluster *cluster;
     struct cpu *cpu;       /* null unless its host has more ranks than cores */
     struct endpoint *self; /* made when MPI_COMM_SELF is first used */

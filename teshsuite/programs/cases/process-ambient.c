@@ -41,6 +41,8 @@ static void check_directory(int rank)
 
 int main(int argc, char **argv)
 {
+    CHECK(fegetround() == FE_TONEAREST);
+    fesetround(FE_DOWNWARD);
     MPI_Init(&argc, &argv);
     int rank = world_rank();
     check_environment(rank);

@@ -4,6 +4,7 @@
 #include "check.h"
 #include <pthread.h>
 #include <signal.h>
+#include <sys/single_threaded.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -33,7 +34,7 @@ static void destroy(void *value)
 
 static void *work(void *amount)
 {
-    CHECK(pthread_getspecific(key) == NULL);
+    CHECK(pthread_getspecific(key) == NULL && !__libc_single_threaded);
     pthread_setspecific(key, amount);
     usleep(1000);
     sum += *(int *)amount;
