@@ -40,15 +40,30 @@ static bool read_line(struct hostfile *hostfile, char *line, struct place where,
     return true;
 }
 
+/* Reads up to a line's end of any system. Returns the length, which stops growing at
+ * MAX_LINE_BYTES, or -1 after the last line. */
+static int next_line(FILE *file, char line[MAX_LINE_BYTES + 1])
+{
+    int length = 0;
+    int byte = 0;
+    while (length < MAX_LINE_BYTES && (byte = getc_unlocked(file)) != EOF && byte != '\n' &&
+           byte != '\r')
+        line[length++] = (char)byte;
+    line[length] = '\0';
+    if (byte == '\r' && (byte = getc_unlocked(file)) != '\n')
+        ungetc(byte, file);
+    return byte == EOF && length == 0 ? -1 : length;
+}
+
 bool hostfile_read(struct hostfile *hostfile, FILE *file, struct diag *diag)
 {
-    char line[MAX_LINE_BYTES];
+    char line[MAX_LINE_BYTES + 1];
     struct place where = {hostfile->name, 0};
-    while (fgets(line, sizeof line, file)) {
+    for (int length = 0; (length = next_line(file, line)) >= 0;) {
         where.line++;
-        if (!strchr(line, '\n') && !feof(file)) {
+        if (length == MAX_LINE_BYTES || strlen(line) < (size_t)length) {
             diag_error(diag, where, "this line holds a zero byte, or is over %d bytes long",
-                       MAX_LINE_BYTES - 2);
+                       MAX_LINE_BYTES - 1);
             return diag_hint(diag, "save the hostfile as UTF-8 text, with one host per line");
         }
         char *start = line + (text_after(line, UTF8_MARK) ? strlen(UTF8_MARK) : 0);

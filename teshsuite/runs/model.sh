@@ -63,3 +63,11 @@ echo n0:3 >crowded
 run_exactly -platform one_link.xml -hostfile crowded ./protocol flops 1e9
 expect_us 3.5e6
 expect_in err "Simulated time: 103.5 seconds."
+
+# Overheads are paid in the order of arrival. Both messages of 1,016 bytes leave at once; that of
+# rank 2 stays on the root's host, so its 1000 us cover the other's journey.
+compile workloads/collective.c
+printf 'n0\nn1\nn0\n' >two_near
+run_exactly -platform one_link.xml -hostfile two_near --cfg=smpi/gather:flat,smpi/or:0:1ms,smpi/wtime:0 \
+    ./collective gather 1000
+expect_us "1016 / 10000 + 2 * 1000"

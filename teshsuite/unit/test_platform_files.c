@@ -138,7 +138,7 @@ TEST(hostfiles_are_read_as_people_write_them)
     struct fixture fixture = fixture_of_cluster(CABLES "radical='0-3'", NULL);
     placement hosts = {0};
     assert_true(place_by_text(
-        &fixture, "\xEF\xBB\xBFn3\r\n\r\n# rack\n n1:2 \nn0\tslots = 2 # big\nn3", &hosts));
+        &fixture, "\xEF\xBB\xBFn3\r\n\r\n# rack\r n1:2 \nn0\tslots = 2 # big\nn3", &hosts));
     assert_placed(&fixture, &hosts, "n3 n1 n1 n0 n0 n3");
     static const char *const bad[][2] = {
         {"n0\nn9\n", "hosts:2: error: the platform has no host \"n9\""},

@@ -110,7 +110,7 @@ int call_wait_any(struct call *call, const struct request_list *list, int64_t *i
 {
     *index = MPI_UNDEFINED;
     *status = EMPTY_STATUS;
-    size_t done = request_wait_any(list->requests, list->count, call->rank->world);
+    size_t done = request_wait_any(list->requests, list->count, call->rank);
     return done < list->count ? retire_one(call, list, done, index, status) : MPI_SUCCESS;
 }
 
@@ -175,9 +175,8 @@ int call_complete_some(struct call *call, const struct request_list *list, enum 
     if (count_active(list) == 0 || !check_pointer(call, "array_of_indices", indices) ||
         !check_pointer(call, "array_of_statuses", statuses))
         return call->error;
-    struct world *world = call->rank->world;
     poll_each(call, list,
-              style == BLOCKING ? request_wait_any(list->requests, list->count, world)
+              style == BLOCKING ? request_wait_any(list->requests, list->count, call->rank)
                                 : list->count,
               false);
     *count = 0;

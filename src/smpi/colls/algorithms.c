@@ -12,7 +12,10 @@
 /* The names are SimGrid's, but for flat*, direct, two_level and mpich4_*. */
 // clang-format off
 const struct algorithm algorithms[] = {
-    {ALLGATHERS, "spreading_simple", direct_exchange, {0}, 0, "to and from every rank at once"},
+    {ALLGATHERS, "direct", direct_exchange, {.order = ALTERNATING}, 0,
+     "to and from every rank at once"},
+    {FOR(ALLGATHER), "spreading_simple", direct_exchange, {.order = ONWARD}, 0,
+     "the same, each rank starting with the next"},
     {ALLGATHERS, "ring", pairwise_exchange, {.pairing = SHIFT}, 0,
      "straight to each rank in turn, despite the name"},
     {ALLGATHERS | ALLTOALLS, "pair", pairwise_exchange, {.pairing = XOR}, POWER_OF_TWO,
@@ -28,7 +31,8 @@ const struct algorithm algorithms[] = {
     {FOR(ALLGATHERV), "mpich_rdb", doubling_allgather, {0}, 0, "recursive doubling"},
 
     {FOR(ALLTOALL), "basic_linear", direct_exchange, {0}, 0, "to and from every rank at once"},
-    {UNEVEN_ALLTOALLS, "ompi_basic_linear", direct_exchange, {0}, 0, "to and from every rank at once"},
+    {UNEVEN_ALLTOALLS, "ompi_basic_linear", direct_exchange, {.order = ASCENDING}, 0,
+      "to and from every rank at once"},
     {FOR(ALLTOALL), "ring", pairwise_exchange, {.pairing = SHIFT}, 0,
      "one exchange with each rank in turn, by shifts"},
     {UNEVEN_ALLTOALLS, "ring", pairwise_exchange, {.pairing = XOR_IF_POSSIBLE}, 0,

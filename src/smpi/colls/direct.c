@@ -1,24 +1,31 @@
 /* Every block goes straight to the rank that needs it: P - 1 messages from each rank. */
 #include "smpi/colls/patterns.h"
 
-/* Posts a window of receives, then as many sends, and waits for them all. A window of 0 holds
- * every peer. */
+static void post(struct coll *coll, const struct coll_args *args, const struct variant *variant,
+                 int peer, bool sends)
+{
+    struct span block = block_at(sends ? &args->send : &args->receive, peer);
+    if ((peer != coll->rank || variant->sends_to_self) &&
+        (span_bytes(&block) > 0 || !variant->skips_empty))
+        (sends ? coll_post_send : coll_post_receive)(coll, peer, block);
+}
+
+/* Posts a window of receives and of sends, and waits for them all. A window of 0 holds every peer.
+ * The order within one matters only where posting has an overhead. */
 void direct_exchange(struct coll *coll, const struct coll_args *args, const struct variant *variant)
 {
     int window = variant->window ? variant->window : coll->size;
+    int origin = variant->order == ASCENDING || variant->order == ALTERNATING ? 0 : coll->rank;
     for (int start = 0; start < coll->size; start += window) {
-        int first = start == 0 && !variant->sends_to_self ? 1 : start;
         int end = (int)min_int64(start + window, coll->size);
-        for (int offset = first; offset < end; offset++) {
-            int source = wrapped(coll, coll->rank + offset);
-            if (!variant->skips_empty || block_bytes(&args->receive, source) > 0)
-                coll_post_receive(coll, source, block_at(&args->receive, source));
+        for (int offset = start; offset < end; offset++) {
+            if (variant->order == ALTERNATING)
+                post(coll, args, variant, offset, true);
+            post(coll, args, variant, wrapped(coll, origin + offset), false);
         }
-        for (int offset = first; offset < end; offset++) {
-            int target = wrapped(coll, coll->rank - offset);
-            if (!variant->skips_empty || block_bytes(&args->send, target) > 0)
-                coll_post_send(coll, target, block_at(&args->send, target));
-        }
+        for (int offset = start; offset < end && variant->order != ALTERNATING; offset++)
+            post(coll, args, variant,
+                 wrapped(coll, origin + (variant->order == OPPOSED ? -offset : offset)), true);
         coll_wait(coll);
     }
 }

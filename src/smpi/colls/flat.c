@@ -1,12 +1,9 @@
 /* The root exchanges one message with each other rank: P - 1 messages through one link. */
 #include "smpi/colls/patterns.h"
 
-static void send_to_all(struct coll *coll, const struct blocks *blocks, bool one_by_one)
+static void send(struct coll *coll, int peer, struct span data, const struct variant *variant)
 {
-    for (int peer = 0; peer < coll->size; peer++)
-        if (peer != coll->rank)
-            (one_by_one ? coll_send : coll_post_send)(coll, peer, block_at(blocks, peer));
-    coll_wait(coll);
+    (variant->one_by_one ? coll_send : coll_post_send)(coll, peer, data);
 }
 
 static void receive_from_all(struct coll *coll, const struct blocks *blocks, bool one_by_one)
@@ -19,10 +16,14 @@ static void receive_from_all(struct coll *coll, const struct blocks *blocks, boo
 
 void flat_scatter(struct coll *coll, const struct coll_args *args, const struct variant *variant)
 {
-    if (coll->rank == args->root)
-        send_to_all(coll, &args->send, variant->one_by_one);
-    else
+    if (coll->rank != args->root) {
         coll_receive(coll, args->root, args->receive.span);
+        return;
+    }
+    for (int peer = 0; peer < coll->size; peer++)
+        if (peer != coll->rank)
+            send(coll, peer, block_at(&args->send, peer), variant);
+    coll_wait(coll);
 }
 
 void flat_bcast(struct coll *coll, const struct coll_args *args, const struct variant *variant)
@@ -33,10 +34,12 @@ void flat_bcast(struct coll *coll, const struct coll_args *args, const struct va
 
 void flat_gather(struct coll *coll, const struct coll_args *args, const struct variant *variant)
 {
-    if (coll->rank == args->root)
+    if (coll->rank == args->root) {
         receive_from_all(coll, &args->receive, variant->one_by_one);
-    else
-        coll_send(coll, args->root, args->send.span);
+        return;
+    }
+    send(coll, args->root, args->send.span, variant);
+    coll_wait(coll);
 }
 
 void flat_barrier(struct coll *coll, const struct coll_args *args, const struct variant *variant)
@@ -51,7 +54,7 @@ void flat_reduce(struct coll *coll, const struct coll_args *args, const struct v
     struct span own = args->send.span;
     struct span result = args->receive.span;
     if (coll->rank != args->root) {
-        coll_send(coll, args->root, own);
+        flat_gather(coll, args, variant);
         return;
     }
     if (own.address == result.address)

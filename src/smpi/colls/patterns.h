@@ -7,6 +7,12 @@
 /* Each pattern reads the fields that its declaration mentions. */
 struct variant {
     int window;
+    enum {
+        OPPOSED,     /* receives from the next ranks, then sends to the previous ones */
+        ONWARD,      /* receives from the next ranks, then sends to them */
+        ASCENDING,   /* likewise, from rank 0 */
+        ALTERNATING, /* from rank 0, a send and a receive for each */
+    } order;
     enum { SHIFT, XOR, XOR_IF_POSSIBLE } pairing;
     bool one_by_one, far_first, by_doubling, sends_to_self, skips_empty, exclusive;
     int64_t min_piece_bytes;
@@ -19,7 +25,7 @@ typedef void coll_function(struct coll *coll, const struct coll_args *args,
 coll_function flat_scatter, flat_bcast, flat_gather, flat_reduce, flat_barrier;
 
 /* direct.c: each rank talks to each other. */
-coll_function direct_exchange;   /* `window`, `sends_to_self`, `skips_empty` */
+coll_function direct_exchange;   /* `window`, `order`, `sends_to_self`, `skips_empty` */
 coll_function pairwise_exchange; /* `pairing` */
 coll_function pairwise_reduce_scatter;
 coll_function direct_scan; /* `exclusive` */

@@ -57,8 +57,8 @@ static const struct rule mpich4[] = {
 /* SimGrid's default. For alltoall, and for allreduce on a derived type, it has Open MPI's figures.
  */
 static const struct rule simgrid_default[] = {
-    {COLL_ALLGATHER, "spreading_simple", ALWAYS},
-    {COLL_ALLGATHERV, "spreading_simple", ALWAYS},
+    {COLL_ALLGATHER, "direct", ALWAYS},
+    {COLL_ALLGATHERV, "direct", ALWAYS},
 
     {COLL_ALLREDUCE, "flat_bcast", .when = PREDEFINED_TYPE},
     {COLL_ALLREDUCE, "lr", ON(1, 3), .bytes_below = 8},

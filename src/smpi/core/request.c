@@ -25,12 +25,41 @@ void request_free(struct request *request)
     comm_unref(comm);
 }
 
+static inline void take_on_overhead(struct waiter *waiter, struct request *request)
+{
+    if (UNLIKELY(request->overhead > 0)) {
+        double now = request->endpoint->comm->world->sim.now;
+        waiter->busy_until = max_double(waiter->busy_until, now) + request->overhead;
+        request->overhead = 0;
+    }
+}
+
+static inline void watch(struct waiter *waiter, struct request *request)
+{
+    if (request->state != REQUEST_PENDING) {
+        take_on_overhead(waiter, request);
+    } else if (request->waiter != waiter) {
+        request->waiter = waiter;
+        waiter->missing++;
+    }
+}
+
+static inline void block(struct waiter *waiter, struct sim *sim)
+{
+    waiter->actor = sim->running;
+    while (waiter->missing > 0)
+        actor_block(waiter->actor);
+    if (UNLIKELY(waiter->busy_until > 0))
+        actor_sleep(waiter->actor, waiter->busy_until - sim->now);
+}
+
 void request_complete(struct request *request)
 {
     request->state = REQUEST_COMPLETE;
     struct waiter *waiter = request->waiter;
     if (waiter) {
         request->waiter = NULL;
+        take_on_overhead(waiter, request);
         if (--waiter->missing == 0)
             actor_wake(waiter->actor);
         return;
@@ -45,45 +74,29 @@ void request_complete(struct request *request)
 
 inline void request_wait(struct request *request)
 {
-    struct sim *sim = &request->endpoint->comm->world->sim;
-    struct waiter waiter = {0};
-    waiter_watch(&waiter, request);
-    waiter_block(&waiter, sim);
-    if (UNLIKELY(request->overhead > 0)) {
-        actor_sleep(sim->running, request->overhead);
-        request->overhead = 0;
-    }
+    request_wait_all(&request, 1, request->endpoint->comm->world);
 }
 
 inline void request_wait_all(struct request *const *requests, size_t count, struct world *world)
 {
-    /* An overhead overlaps with the later transfers. Without any, one wake-up is enough. */
     struct waiter waiter = {0};
-    for (size_t i = 0; i < count; i++) {
-        if (requests[i] && UNLIKELY(world->has_overheads))
-            request_wait(requests[i]);
-        else if (requests[i])
-            waiter_watch(&waiter, requests[i]);
-    }
-    waiter_block(&waiter, &world->sim);
+    for (size_t i = 0; i < count; i++)
+        if (requests[i])
+            watch(&waiter, requests[i]);
+    block(&waiter, &world->sim);
 }
 
-size_t request_wait_any(struct request *const *requests, size_t count, struct world *world)
+size_t request_wait_any(struct request *const *requests, size_t count, struct rank *owner)
 {
     for (;;) {
-        for (size_t i = 0; i < count; i++)
+        bool has_pending = false;
+        for (size_t i = 0; i < count; i++) {
             if (requests[i] && requests[i]->state == REQUEST_COMPLETE)
                 return i;
-        struct waiter waiter = {0};
-        for (size_t i = 0; i < count; i++)
-            if (requests[i])
-                waiter_watch(&waiter, requests[i]);
-        if (waiter.missing == 0)
+            has_pending |= requests[i] && requests[i]->state == REQUEST_PENDING;
+        }
+        if (!has_pending)
             return count;
-        waiter.missing = 1;
-        waiter_block(&waiter, &world->sim);
-        for (size_t i = 0; i < count; i++)
-            if (requests[i])
-                requests[i]->waiter = NULL;
+        rank_listen(owner, INFINITY);
     }
 }

@@ -26,6 +26,8 @@ struct status {
 struct waiter {
     struct actor *actor;
     int missing;
+    double
+        busy_until; /* with the overheads of those that have completed, paid one after the other */
 };
 
 struct request {
@@ -68,25 +70,9 @@ void request_free(struct request *request);
 
 void request_complete(struct request *request);
 
-/* To wait for several: watch each, then block. A waiter starts as {0}. */
-static inline void waiter_watch(struct waiter *waiter, struct request *request)
-{
-    if (request->state == REQUEST_PENDING && request->waiter != waiter) {
-        request->waiter = waiter;
-        waiter->missing++;
-    }
-}
-
-static inline void waiter_block(struct waiter *waiter, struct sim *sim)
-{
-    waiter->actor = sim->running;
-    while (waiter->missing > 0)
-        actor_block(waiter->actor);
-}
-
 /* Blocks until the request is no longer pending, and pays its overhead. */
 void request_wait(struct request *request);
 /* The same for each of them; null entries are skipped. */
 void request_wait_all(struct request *const *requests, size_t count, struct world *world);
 /* Blocks until one is complete, and returns its position; `count` if none is active. */
-size_t request_wait_any(struct request *const *requests, size_t count, struct world *world);
+size_t request_wait_any(struct request *const *requests, size_t count, struct rank *owner);
