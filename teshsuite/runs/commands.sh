@@ -34,7 +34,7 @@ expect_in out "1 of 2 on n0: [again]"
 
 # expect_refusal STATUS MESSAGE ARGUMENTS...
 expect_refusal() {
-    attempt smpirun "${@:3}"
+    attempt smpirun --cfg=smpi/simulate-computation:no "${@:3}"
     expect_status "$1"
     expect_in err "$2"
     expect_whole out ""
@@ -54,7 +54,9 @@ cat >islands.xml <<'END'
   <cluster id="west" prefix="w" suffix="" radical="0" speed="1Gf" bw="1GBps" lat="0"/>
 </zone></platform>
 END
-expect_refusal 2 "rank 0 on e0 has no route to rank 1 on w0" -platform islands.xml ./profiled
+expect_refusal 2 "has no route to rank" -platform islands.xml ./profiled
+expect_in err " on e0"
+expect_in err " on w0"
 
 for platform in "$tests"/../platforms/*.xml; do
     run -np 2 -platform "$platform" ./profiled

@@ -7,7 +7,7 @@ compile programs/failures.c
 
 # expect_failure HOW STATUS MESSAGE [flags]
 expect_failure() {
-    attempt smpirun -np 3 "${@:4}" ./failures "$1"
+    attempt smpirun -np 3 --cfg=smpi/simulate-computation:no "${@:4}" ./failures "$1"
     expect_status "$2"
     expect_in err "$3"
     sort out >sorted
