@@ -68,6 +68,7 @@ struct sharing {
     double tolerance;
     struct deferred solve;
     VECTOR(struct link *) unbalanced;
+    struct heap postponed;         /* unbalanced too, by level */
     VECTOR(struct flow *) unpaced; /* their level has moved since their end was scheduled */
     VECTOR(struct demand) demands;
     VECTOR(struct convoy *) convoys;

@@ -16,16 +16,47 @@ static void pace(struct flow *flow)
     event_schedule(&sim->events, &flow->event, end);
 }
 
+static inline void rebalance(struct sharing *sharing, struct link *link)
+{
+    if (link_is_unbalanced(link))
+        link_rebalance(sharing, link);
+    link->is_queued = false;
+}
+
+struct postponed_link {
+    struct heap_node node;
+    struct link *link;
+};
+
+/* A link's level depends on those that are lower, so a link that is dear to solve waits for them.
+ */
+static void rebalance_or_postpone(struct sharing *sharing, struct link *link)
+{
+    enum { DEAR_USERS = 16 };
+    if (LIKELY(link->listed < DEAR_USERS || link->level == INFINITY)) {
+        rebalance(sharing, link);
+        return;
+    }
+    struct postponed_link *postponed = arena_allocate(&sharing->lists, sizeof *postponed);
+    postponed->link = link;
+    heap_insert(&sharing->postponed, &postponed->node, link->level);
+}
+
 static void solve(struct deferred *deferred)
 {
     struct sharing *sharing = CONTAINER_OF(deferred, struct sharing, solve);
-    for (size_t next = 0; next < sharing->unbalanced.count; next++) {
-        struct link *link = sharing->unbalanced.items[next];
-        if (link_is_unbalanced(link))
-            link_rebalance(sharing, link);
-        link->is_queued = false;
+    for (;;) {
+        for (size_t next = 0; next < sharing->unbalanced.count; next++)
+            rebalance_or_postpone(sharing, sharing->unbalanced.items[next]);
+        sharing->unbalanced.count = 0;
+        if (heap_size(&sharing->postponed) == 0)
+            break;
+        struct postponed_link *lowest =
+            CONTAINER_OF(heap_first(&sharing->postponed).node, struct postponed_link, node);
+        heap_remove(&sharing->postponed, &lowest->node);
+        rebalance(sharing, lowest->link);
+        arena_free(&sharing->lists, lowest, sizeof *lowest);
     }
-    sharing->unbalanced.count = 0;
     vector_each (flow, &sharing->unpaced)
         pace(*flow);
     sharing->unpaced.count = 0;
@@ -48,6 +79,7 @@ void sharing_destroy(struct sharing *sharing)
         convoy_destroy(*convoy);
     vector_free(&sharing->convoys);
     vector_free(&sharing->unbalanced);
+    heap_destroy(&sharing->postponed);
     vector_free(&sharing->unpaced);
     vector_free(&sharing->demands);
     arena_destroy(&sharing->flows);

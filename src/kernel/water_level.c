@@ -7,6 +7,8 @@ static size_t gather_demands(struct sharing *sharing, struct link *link)
 {
     vector_reserve(&sharing->demands, link->listed + 1);
     struct demand *demands = sharing->demands.items;
+    /* If the level must fall, no other limit of the flows that it holds can matter. */
+    bool falls = link->excess > 0;
     uint32_t count = 0;
     for (uint32_t i = 0; i < link->listed; i++) {
         struct link_user user = link->users[i];
@@ -20,7 +22,7 @@ static size_t gather_demands(struct sharing *sharing, struct link *link)
         *demand =
             (struct demand){user.weight * flow->inverse_penalty, flow->level, flow->bottleneck};
         if (flow->bottleneck == link)
-            demand->limit = flow_limit(flow, link, &demand->limiter);
+            demand->limit = falls ? INFINITY : flow_limit(flow, link, &demand->limiter);
     }
     link->listed = count;
     sharing->flow_visits += count;
@@ -33,9 +35,11 @@ static size_t gather_demands(struct sharing *sharing, struct link *link)
 static void pour(struct link *link, const struct demand *demands, size_t count, double tolerance)
 {
     /* Each pass serves in full the demands under the last level, and shares what is left among the
-     * others. The level only rises, until no further demand is under it. */
-    double level = 0;
+     * others. That is Newton's method on a concave load: from any guess, the first step lands at or
+     * under the answer, and the others rise until no further demand is served. */
+    double level = link->level < INFINITY ? link->level : 0;
     for (size_t served_before = SIZE_MAX;;) {
+        bool is_guess = served_before == SIZE_MAX;
         size_t served = 0;
         double left = link->capacity;
         double weight = 0;
@@ -46,7 +50,7 @@ static void pour(struct link *link, const struct demand *demands, size_t count, 
             weight += is_served ? 0 : demands[i].weight;
         }
         link->slack = link->capacity * ROUNDING_SLACK;
-        if (served == count) {
+        if (served == count && (left >= 0 || !is_guess)) {
             link->level = INFINITY;
             link->excess = -left;
             return;
@@ -58,7 +62,7 @@ static void pour(struct link *link, const struct demand *demands, size_t count, 
             return;
         }
         served_before = served;
-        level = max_double(level, left / weight);
+        level = max_double(is_guess ? 0 : level, served < count ? left / weight : 0);
     }
 }
 
