@@ -9,7 +9,7 @@ mpich_cc() {
 
 {
     printf '#include <mpi.h>\n#include <stddef.h>\n#include <stdio.h>\n'
-    printf '#define SHOW(value) printf("%%s %%ld\\n", #value, (long)(value));\nint main(void) {\n'
+    printf '#define SHOW(value) printf("value %%s %%ld\\n", #value, (long)(value));\nint main(void) {\n'
     sed -n 's/^#define \(MPI_[A-Z0-9_]*\) .*/SHOW(\1)/p' "$build/include/mpi.h"
     sed -n 's/^typedef [a-z]* \(MPI_[A-Za-z]*\);/SHOW(sizeof(\1))/p' "$build/include/mpi.h"
     printf 'SHOW(offsetof(MPI_Status, %s))\n' MPI_SOURCE MPI_TAG MPI_ERROR
@@ -22,7 +22,7 @@ mpich_cc() {
 smpicc values.c -o ours
 mpich_cc values.c -o theirs
 ./ours >ours.txt
-./theirs >theirs.txt
+./theirs | grep "^value " >theirs.txt # its transports may print too
 (($(wc -l <ours.txt) > 300)) || fail "too few values are compared"
 diff ours.txt theirs.txt || fail "the values differ"
 
