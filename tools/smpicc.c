@@ -99,14 +99,24 @@ static void print_command(const text_list *command, FILE *out)
     }
 }
 
+/* What a flag needs that we lack, or null. */
+static const char *missing_for(const char *word)
+{
+    if (text_after(word, "-fsanitize=") &&
+        (strstr(word, "address") || strstr(word, "thread") || strstr(word, "memory")))
+        return "support for that sanitizer";
+    return text_equals(word, "-trace-call-location") ? "tracing" : NULL;
+}
+
 int main(int argc, char **argv)
 {
     for (int i = 1; i < argc; i++) {
         if (IS_AMONG(argv[i], "-version", "-git-version"))
             return puts(MAQUETTE_VERSION_TEXT) < 0;
-        if (IS_AMONG(argv[i], "-trace-call-location")) {
-            fprintf(stderr, "%s: error: %s is not available: this version lacks tracing\n",
-                    program_invocation_short_name, argv[i]);
+        const char *missing = missing_for(argv[i]);
+        if (missing) {
+            fprintf(stderr, "%s: error: %s is not available: this version lacks %s\n",
+                    program_invocation_short_name, argv[i], missing);
             return EXIT_BAD_INPUT;
         }
     }

@@ -13,6 +13,12 @@ enum exit_status {
     EXIT_SIGNAL_BASE = 128,
 };
 
+/* The status for a program's own code of failure. Only its low byte gets out, and that may be 0. */
+static inline int failure_status(int code)
+{
+    return code & 0xff ? code & 0xff : EXIT_RUN_FAILED;
+}
+
 /* A line of a user's file. Line 0 is the whole file; no file is the command line. */
 struct place {
     const char *file;

@@ -50,11 +50,12 @@ static void close_hole(struct map *map, size_t hole)
     map->slots[hole].value = NULL;
 }
 
-void map_set(struct map *map, uint64_t key, void *value)
+void *map_set(struct map *map, uint64_t key, void *value)
 {
     if (!map->slots || 2 * map->count > slot_mask(map))
         grow(map);
     struct map_slot *slot = probe(map, key);
+    void *previous = slot->value;
     if (value) {
         map->count += !slot->value;
         *slot = (struct map_slot){key, value};
@@ -62,6 +63,7 @@ void map_set(struct map *map, uint64_t key, void *value)
         map->count--;
         close_hole(map, (size_t)(slot - map->slots));
     }
+    return previous;
 }
 
 void map_destroy(struct map *map)

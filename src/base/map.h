@@ -16,8 +16,8 @@ struct map {
 
 /* Null when the key is absent. */
 void *map_get(const struct map *map, uint64_t key);
-/* A null value removes the key. */
-void map_set(struct map *map, uint64_t key, void *value);
+/* Returns the previous value. A null one removes the key. */
+void *map_set(struct map *map, uint64_t key, void *value);
 void map_destroy(struct map *map);
 
 /* A key for arbitrary bytes. Different bytes may share one, so compare what is found. */

@@ -4,9 +4,10 @@
 
 const struct preset default_presets[] = {
     {"maquette", ""},
-    {"simgrid", "smpi/host-speed:20000f network/model:SMPI smpi/coll-selector:default "
-                "smpi/async-small-thresh:0 network/cluster-loopback:no smpi/placement:names "
-                "smpi/polling:sleeping smpi/test:1e-4 smpi/iprobe:1e-4"},
+    {"simgrid",
+     "smpi/host-speed:20000f network/model:SMPI smpi/coll-selector:default "
+     "smpi/async-small-thresh:0 network/cluster-loopback:no smpi/placement:names "
+     "smpi/polling:sleeping smpi/test:1e-4 smpi/iprobe:1e-4 smpi/async-small-in-turn:no"},
     {0},
 };
 

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/map.h"
 #include "kernel/workshare.h"
 
 #include <math.h>
@@ -48,7 +49,7 @@ struct path {
 };
 
 struct flow {
-    struct event event; /* the end of its delay, then its end. In a convoy, `node` is its job */
+    struct event event; /* the end of its delay, then its end. A convoy or a bundle uses `node` */
     struct path *path;
     double level, inverse_penalty;
     /* The work left, in levels times seconds, if `paced_level` is 0. Otherwise its end is scheduled
@@ -72,6 +73,7 @@ struct sharing {
     VECTOR(struct flow *) unpaced; /* their level has moved since their end was scheduled */
     VECTOR(struct demand) demands;
     VECTOR(struct convoy *) convoys;
+    struct map bundles; /* by path */
     struct arena flows, lists;
     uint64_t flow_visits; /* the solver's work so far */
 };

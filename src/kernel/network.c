@@ -64,9 +64,9 @@ inline double network_delay(const struct network *network, const struct path *pa
 }
 
 inline void network_transfer(struct network *network, struct path *path, double bytes,
-                             void (*on_end)(void *subject), void *subject)
+                             double head_start, void (*on_end)(void *subject), void *subject)
 {
-    flow_start(path, network_delay(network, path, bytes),
+    flow_start(path, network_delay(network, path, bytes) - head_start,
                bytes / size_table_at(&network->config->bandwidth_factor, bytes, 1), on_end,
                subject);
 }

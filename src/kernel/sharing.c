@@ -1,5 +1,6 @@
 #include "kernel/sharing.h"
 
+#include "kernel/bundle.h"
 #include "kernel/convoy.h"
 #include "kernel/water_level.h"
 
@@ -78,6 +79,7 @@ void sharing_destroy(struct sharing *sharing)
     vector_each (convoy, &sharing->convoys)
         convoy_destroy(*convoy);
     vector_free(&sharing->convoys);
+    bundles_destroy(sharing);
     vector_free(&sharing->unbalanced);
     heap_destroy(&sharing->postponed);
     vector_free(&sharing->unpaced);
@@ -156,9 +158,19 @@ static void end_flow(struct event *event)
     flow_finish(CONTAINER_OF(event, struct flow, event));
 }
 
-static void join_links(struct event *event)
+inline struct flow *flow_create(struct path *path, void (*on_end)(void *subject), void *subject)
 {
-    struct flow *flow = CONTAINER_OF(event, struct flow, event);
+    struct flow *flow = arena_allocate(&path->sharing->flows, sizeof *flow);
+    path->references++;
+    flow->path = path;
+    flow->paced_level = 0;
+    flow->on_end = on_end;
+    flow->subject = subject;
+    return flow;
+}
+
+inline void flow_join_links(struct flow *flow)
+{
     struct sharing *sharing = flow->path->sharing;
     struct link *links = sharing->links;
     flow->event.fire = end_flow;
@@ -166,41 +178,42 @@ static void join_links(struct event *event)
     double rate = flow->level * flow->inverse_penalty;
     each_crossing (crossing, flow) {
         struct link *link = &links[crossing->link];
+        link->flows++;
         link_list_user(link, flow, crossing->weight);
-        if (link->flows++ == 0) /* the path's cap fits each of its links */
-            link->excess += crossing->weight * rate;
-        else
-            link_add_load(sharing, link, crossing->weight * rate);
+        link_add_load(sharing, link, crossing->weight * rate);
     }
     flow_needs_pacing(flow);
     sim_defer(sharing->sim, &sharing->solve);
+}
+
+static void end_delay(struct event *event)
+{
+    struct flow *flow = CONTAINER_OF(event, struct flow, event);
+    if (UNLIKELY(flow->path->references > BUNDLE_MIN_FLOWS))
+        bundle_add(flow);
+    else
+        flow_join_links(flow);
 }
 
 inline void flow_start(struct path *path, double delay, double work, void (*on_end)(void *subject),
                        void *subject)
 {
     struct sim *sim = path->sharing->sim;
-    struct flow *flow = arena_allocate(&path->sharing->flows, sizeof *flow);
-    path->references++;
-    flow->event.fire = join_links;
-    flow->path = path;
+    struct flow *flow = flow_create(path, on_end, subject);
+    flow->event.fire = end_delay;
     flow->inverse_penalty = 1 / path->penalty;
     flow->work = work * path->penalty;
-    flow->paced_level = 0;
-    flow->on_end = on_end;
-    flow->subject = subject;
     if (delay > 0)
         event_schedule(&sim->events, &flow->event, sim->now + delay);
     else
-        join_links(&flow->event);
+        end_delay(&flow->event);
 }
 
-void flow_finish(struct flow *flow)
+static inline void leave_links(struct flow *flow)
 {
     struct sharing *sharing = flow->path->sharing;
     struct link *links = sharing->links;
     double rate = flow->level * flow->inverse_penalty;
-    __builtin_prefetch(flow->subject, 1);
     flow->generation++;
     each_crossing (crossing, flow) {
         struct link *link = &links[crossing->link];
@@ -211,8 +224,30 @@ void flow_finish(struct flow *flow)
     }
     if (sharing->unbalanced.count > 0)
         sim_defer(sharing->sim, &sharing->solve);
+}
 
+double flow_suspend(struct flow *flow)
+{
+    if (flow->in_convoy)
+        convoy_release(flow);
+    double work = max_double(flow_work_left(flow), 0);
+    event_cancel(&flow->path->sharing->sim->events, &flow->event);
+    flow->paced_level = 0;
+    leave_links(flow);
+    return work;
+}
+
+inline void flow_conclude(struct flow *flow)
+{
+    struct sharing *sharing = flow->path->sharing;
     flow->on_end(flow->subject);
     path_unref(flow->path);
     arena_free(&sharing->flows, flow, sizeof *flow);
+}
+
+void flow_finish(struct flow *flow)
+{
+    __builtin_prefetch(flow->subject, 1);
+    leave_links(flow);
+    flow_conclude(flow);
 }

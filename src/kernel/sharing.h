@@ -17,9 +17,17 @@ struct path *path_create(struct sharing *sharing, size_t max_links);
 float path_cross(struct path *path, uint32_t link, double capacity, float weight);
 void path_unref(struct path *path);
 
-/* After `delay` a flow joins the links of a finished path, whose cap must fit each of them. Calls
- * on_end(subject) once it has done its work, which is in bytes. */
+/* After `delay` a flow joins the links of a finished path. Calls on_end(subject) once it has done
+ * its work, which is in bytes. */
 void flow_start(struct path *path, double delay, double work, void (*on_end)(void *subject),
                 void *subject);
-/* Takes the flow off its links, frees it and calls on_end. */
+
+/* The steps of a flow's life, for convoys and bundles. Joining needs its penalty and its work. */
+struct flow *flow_create(struct path *path, void (*on_end)(void *subject), void *subject);
+void flow_join_links(struct flow *flow);
+/* Takes it off its links until it joins them again, at this same date. Returns the work left. */
+double flow_suspend(struct flow *flow);
+/* Takes it off its links, then concludes. */
 void flow_finish(struct flow *flow);
+/* Calls on_end, and frees it. */
+void flow_conclude(struct flow *flow);

@@ -57,6 +57,13 @@ bool platform_make_builtin(struct platform *platform, placement *hosts,
         return build(platform, wanted, wanted->ranks ? (size_t)wanted->ranks : 1, 1, diag) &&
                place_by_rule(hosts, platform, PLACE_BY_CORES, 0, diag);
 
+    vector_each (entry, &wanted->hostfile->entries) {
+        if (!strpbrk(entry->name, ",[*"))
+            continue;
+        diag_error(diag, (struct place){wanted->hostfile->name, entry->line},
+                   "\"%.200s\" is not the name of one host", entry->name);
+        return diag_hint(diag, "write one host per line");
+    }
     text_list names = number_hosts(wanted->hostfile);
     bool valid = place_by_hostfile(hosts, wanted->hostfile, wanted->ranks, diag) &&
                  build(platform, wanted, names.count, (int)hosts->count, diag);

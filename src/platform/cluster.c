@@ -127,14 +127,19 @@ bool cluster_read(struct cluster *cluster, const struct element *element, int ma
 bool cluster_read_property(struct cluster *cluster, const struct element *element)
 {
     static const char *const keys[OVERHEAD_KINDS] = {"smpi/os", "smpi/ois", "smpi/or"};
+    const char *id = element_text(element, "id", "");
     for (int kind = 0; kind < OVERHEAD_KINDS; kind++) {
-        if (!text_equals(element_text(element, "id", ""), keys[kind]))
+        if (!text_equals(id, keys[kind]))
             continue;
         if (!cluster->overheads[kind])
             cluster->overheads[kind] = memory_zeroed(1, sizeof(struct size_table));
-        if (!size_table_parse_costs(cluster->overheads[kind], element_text(element, "value", "")))
-            return element_reject(element, "value", "give a table such as 0:1e-6:2e-10");
+        return size_table_parse_costs(cluster->overheads[kind],
+                                      element_text(element, "value", "")) ||
+               element_reject(element, "value", "give a table such as 0:1e-6:2e-10");
     }
+    if (text_after(id, "smpi/"))
+        diag_notice(element->diag, element->where,
+                    "%s has no effect: hosts take smpi/os, smpi/ois and smpi/or", id);
     return true;
 }
 

@@ -20,11 +20,12 @@ static void flush_cxx_streams(void)
     }
 }
 
-void process_flush_all(void)
+bool process_flush_all(void)
 {
-    if (!threads_alive())
-        flush_cxx_streams();
-    if (process_resident && streams.are_shared && !threads_alive()) {
+    atomic_store(&threads_running,
+                 0); /* what they do no longer matters, and must not stop a swap */
+    flush_cxx_streams();
+    if (process_resident && streams.are_shared) {
         streams_leave(process_resident);
         process_resident = NULL;
     }
@@ -32,6 +33,7 @@ void process_flush_all(void)
     streams_flush_own();
     streams_flush_unfinished();
     REAL(fflush)(NULL);
+    return !ferror(streams.files[STDOUT_FILENO]);
 }
 
 void process_fail(int status, const char *what)

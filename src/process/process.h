@@ -65,6 +65,9 @@ bool process_may_switch(void);
 /* services->read_clock(), from any of its threads. */
 double process_read_clock(void);
 
+/* A digest of the resident's small segments, and of some other bytes. */
+uint64_t process_digest(const void *others, size_t bytes);
+
 /* Whether each process has its own copy of any of these bytes. */
 bool process_is_private(const void *address, size_t bytes);
 
@@ -81,8 +84,8 @@ static inline void *process_locate(struct process *process, const void *address,
 }
 
 /* Writes out all that any process has printed and is still buffered. No process may run afterwards.
- */
-void process_flush_all(void);
+ * False if standard output has refused some. */
+bool process_flush_all(void);
 /* Ends the run: flushes, then reports `what` of the resident process. */
 _Noreturn void process_fail(int status, const char *what);
 /* Ends the real process, without any of the program's exit handlers. */

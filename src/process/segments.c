@@ -104,3 +104,22 @@ void *process_locate_saved(struct process *process, const void *address, size_t 
         return large_segment_locate(segment->large, process->index, offset, bytes);
     return saved_data_of(process) + segment->offset + offset;
 }
+
+static uint64_t add_to_digest(uint64_t digest, const char *start, size_t bytes)
+{
+    for (size_t done = 0; done < bytes; done += sizeof digest) {
+        uint64_t word = 0;
+        copy_bytes(&word, start + done, bytes - done < sizeof word ? bytes - done : sizeof word);
+        digest = hash_word(digest + word);
+    }
+    return digest;
+}
+
+uint64_t process_digest(const void *others, size_t bytes)
+{
+    uint64_t digest = add_to_digest(0, others, bytes);
+    vector_each (segment, &segments)
+        if (!segment->large)
+            digest = add_to_digest(digest, segment->start, segment->bytes);
+    return digest;
+}

@@ -2,6 +2,7 @@
 #include "check.h"
 #include <err.h>
 #include <pthread.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -38,6 +39,10 @@ static void go_wrong(const char *how)
         exit(recurse(0));
     if (strncmp(how, "exit", 4) == 0)
         exit(7);
+    if (strcmp(how, "pipe") == 0)
+        raise(SIGPIPE);
+    if (strcmp(how, "exec") == 0)
+        execlp("true", "true", (char *)NULL);
     if (strcmp(how, "errx") == 0)
         errx(9, "gives up");
     if (strcmp(how, "thread") == 0)
@@ -61,7 +66,11 @@ int main(int argc, char **argv)
     }
     for (int flag = 0; !flag && strcmp(argv[1], "exit-polled") == 0;)
         MPI_Iprobe(1, 0, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE);
+    while (strcmp(argv[1], "exit-slept") == 0)
+        sleep(1);
     meet();
     MPI_Finalize();
+    if (strcmp(argv[1], "pthread_exit") == 0)
+        pthread_exit(NULL);
     return rank == 1 && strcmp(argv[1], "return") == 0 ? 256 : 0;
 }

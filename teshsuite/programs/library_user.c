@@ -11,7 +11,7 @@ int main(int argc, char **argv)
     int (*count)(int) = library_count;
     for (int turn = 2; turn >= 0; turn--) {
         if (turn == rank && argc > 1) {
-            void *library = dlopen(argv[1], RTLD_LAZY);
+            void *library = dlopen(argv[1], RTLD_LAZY | RTLD_DEEPBIND);
             CHECK(library && dlopen(argv[1], RTLD_NOW) == library);
             count = (int (*)(int))dlsym(library, "library_count");
         }

@@ -11,6 +11,8 @@ for source in "$tests"/programs/cases/*; do
     expect_ok
     run -np "$ranks" -defaults simgrid -platform one_link.xml "./${name%.*}"
     expect_ok
+    run_exactly -np "$ranks" -platform one_link.xml "./${name%.*}" # two ranks on each host
+    expect_ok
 done
 
 # Without position-independent code, and with it, the C library's variables lie elsewhere.

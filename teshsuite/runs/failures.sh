@@ -26,6 +26,10 @@ expect_failure raise 134 "rank 1 on node-1 crashed with signal 6"
 expect_failure overflow 139 "rank 1 on node-1 overflowed its stack"
 expect_failure exit 7 "rank 1 on node-1 exited with status 7"
 expect_failure exit-polled 7 "rank 1 on node-1 exited with status 7"
+expect_failure exit-slept 7 "rank 1 on node-1 exited with status 7"
+expect_failure pipe 141 "rank 1 on node-1 was interrupted by signal 13"
+expect_failure exec 1 "rank 1 on node-1 calls exec"
+expect_failure pthread_exit 0 "Simulated time: "
 expect_failure errx 9 "rank 1 on node-1 exited with status 9"
 expect_failure return 1 "rank 1 on node-1 exited with status 256"
 expect_failure thread 1 "rank 1 on node-1 still has a thread running"
@@ -33,6 +37,10 @@ expect_failure rank 1 "in MPI_Send, rank 1 on node-1 failed with MPI_ERR_RANK"
 expect_in err "dest is 99, outside 0 to 2"
 expect_failure mismatch 1 "in MPI_Bcast, rank 1 on node-1 makes another collective call"
 run -np 3 --cfg=smpi/errors-are-fatal:no ./failures rank
+
+attempt sh -c 'smpirun -np 3 ./failures none >/dev/full'
+expect_status 1
+expect_in err "could not be written"
 
 compile programs/unflushed.cpp
 attempt smpirun -np 3 ./unflushed

@@ -71,3 +71,14 @@ printf 'n0\nn1\nn0\n' >two_near
 run_exactly -platform one_link.xml -hostfile two_near --cfg=smpi/gather:flat,smpi/or:0:1ms,smpi/wtime:0 \
     ./collective gather 1000
 expect_us "1016 / 10000 + 2 * 1000"
+
+# Small messages of 8 us each go in turn, or else all share the link until the end.
+compile programs/timings.c
+run_exactly -platform one_link.xml -hostfile apart ./timings stream
+expect_us "50 + 10 * 8"
+run_exactly -platform one_link.xml -hostfile apart --cfg=smpi/async-small-in-turn:no ./timings stream
+expect_us "50 + 100 * 8"
+
+# As in MPICH, a collective does not wait for data that do not exist.
+run_exactly -np 2 ./timings empty
+expect_us 0

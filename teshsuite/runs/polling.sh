@@ -19,15 +19,22 @@ expect_us 9600
 poll -defaults simgrid ./polling probe 8 250
 expect_us 300
 
-# By default a spinning rank sees it on arrival, and a long wait takes few polls.
-for way in test iprobe probe; do
-    poll ./polling "$way" 984 100000000
-    expect_between time 100.000058 100.000059
-    expect_between polls 0 20000
-done
-poll ./polling iprobe 1000000 300 # only the envelope of a long message travels unasked
+# By default a rank sees it on arrival, 58 us after it was sent. The 100 s are worth 500 million polls.
+poll ./polling spin 984 100000000
+expect_between time 100.000058 100.000059
+expect_between polls 1 20000
+poll ./polling test 984 100000000
+expect_between time 100.000058 100.000059
+expect_between polls 1 5000000
+poll ./polling probe 984 100000000
+expect_between time 100.000058 100.000059
+poll ./polling sweep 984 100000000
+expect_between time 100.000058 "100.000059 + 200 * 0.2e-6"
+
+# Only the envelope of a long message travels unasked.
+poll ./polling spin 1000000 300
 expect_between time 350e-6 350.3e-6
-poll ./polling bounded 8 1000000
-expect_us "5000 * 0.2"
-poll ./polling busy 8 1000000
-expect_us "50000 * 0.2"
+
+# A loop that ends by itself is not charged for another rank's sleep.
+poll ./polling give-up 8 100000000
+expect_us "500000 * 0.2"

@@ -13,6 +13,8 @@ struct transfer {
     struct scenario *scenario;
     int links[2][MAX_ROUTE], lengths[2]; /* there, and back */
     double bytes, end;
+    struct transfer *twin; /* an earlier one with the same routes, whose path it shares */
+    struct path *path;
 };
 
 struct scenario {
@@ -44,9 +46,10 @@ static void start_transfer(struct event *event)
             route_add(&routes[way], (uint32_t)transfer->links[way][i],
                       &transfer->scenario->kinds[transfer->links[way][i]]);
     struct network *network = &transfer->scenario->network;
-    struct path *path = network_path(network, &routes[0], &routes[1]);
-    network_transfer(network, path, transfer->bytes, end_transfer, transfer);
-    path_unref(path);
+    struct path **path = transfer->twin ? &transfer->twin->path : &transfer->path;
+    if (!*path)
+        *path = network_path(network, &routes[0], &routes[1]);
+    network_transfer(network, *path, transfer->bytes, 0, end_transfer, transfer);
     vector_free(&routes[0].hops);
     vector_free(&routes[1].hops);
 }
@@ -200,6 +203,46 @@ TEST(crowded_backbones_agree_with_the_plain_solver)
     assert_in_range(with_convoys, 40, 60);
 }
 
+/* Puts all the transfers on the routes of the first few. */
+static void share_paths(struct scenario *scenario, uint64_t *seed, int paths)
+{
+    for (struct transfer *transfer = scenario->transfers + paths;
+         transfer < scenario->transfers + scenario->count; transfer++) {
+        transfer->twin = &scenario->transfers[draw(seed, paths)];
+        memcpy(transfer->links, transfer->twin->links, sizeof transfer->links);
+        memcpy(transfer->lengths, transfer->twin->lengths, sizeof transfer->lengths);
+    }
+}
+
+TEST(crowded_paths_agree_with_the_plain_solver)
+{
+    uint64_t seed = 10;
+    for (int trial = 0; trial < 60; trial++) {
+        struct scenario *scenario =
+            random_scenario(&seed, 12, 100 + (size_t)draw(&seed, 200), trial % 5 == 0);
+        if (trial % 2)
+            funnel(scenario, &seed, 1, 200);
+        share_paths(scenario, &seed, 1 + draw(&seed, 20));
+        char settings[200];
+        snprintf(settings, sizeof settings, "%s precision/work-amount:1e-10",
+                 models[trial % LENGTH(models)]);
+        hold_against_plain_solver(scenario, settings, 1e-6);
+        discard(scenario);
+    }
+}
+
+TEST(a_stream_over_two_equal_links_costs_a_constant_for_each_flow)
+{
+    uint64_t seed = 11;
+    struct scenario *scenario = random_scenario(&seed, 1, MAX_FLOWS, false);
+    funnel(scenario, &seed, 1, 1);
+    scenario->kinds[1] = scenario->kinds[0];
+    share_paths(scenario, &seed, 1);
+    simulate(scenario, models[0]);
+    assert_in_range(scenario->flow_visits, MAX_FLOWS, 40 * MAX_FLOWS);
+    discard(scenario);
+}
+
 TEST(a_shared_bottleneck_costs_a_constant_for_each_flow)
 {
     uint64_t seed = 6;
@@ -232,5 +275,7 @@ TEST(unequal_latencies_share_by_their_penalties)
 
 TEST_GROUP("sharing", CASE(random_networks_agree_with_the_plain_solver),
            CASE(crowded_backbones_agree_with_the_plain_solver),
+           CASE(crowded_paths_agree_with_the_plain_solver),
+           CASE(a_stream_over_two_equal_links_costs_a_constant_for_each_flow),
            CASE(a_shared_bottleneck_costs_a_constant_for_each_flow),
            CASE(unequal_latencies_share_by_their_penalties))

@@ -124,7 +124,7 @@ static void put(const Run *run, unsigned *buffer, int offset, int count, int blo
 
 static unsigned *poisoned(size_t words, unsigned poison)
 {
-    unsigned *buffer = malloc(words * sizeof *buffer);
+    unsigned *buffer = calloc(words, sizeof *buffer);
     if (!buffer)
         exit(2);
     for (size_t word = 0; word < words; word++)

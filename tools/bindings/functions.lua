@@ -5,7 +5,8 @@
 --   does    an expression that does the work and yields an error class; `sets` is a statement that
 --           cannot fail. $name is a parameter's translation, and $size its communicator's size
 --   timing  "communicates" (the default): the rank first catches up with its computation
---           "local": takes no simulated time, or sees to that itself
+--           "local": takes no simulated time
+--           "polls": a test or a probe, which sees to its own cost
 --           "query": so short that the measurement of computation goes on
 --   anytime may be called before MPI_Init and after MPI_Finalize
 --   value   the C type that `does` yields instead of an error class
@@ -35,7 +36,7 @@ local function with(defaults)
     end
 end
 
-local query, local_call = with({ timing = "query" }), with({ timing = "local" })
+local query, local_call, poll = with({ timing = "query" }), with({ timing = "local" }), with({ timing = "polls" })
 local anytime = with({ timing = "query", anytime = true })
 
 -- The environment
@@ -128,13 +129,13 @@ local_call("Buffer_detach", "{void *buffer_addr}!; count_result size", {
 })
 
 define("Probe", envelope .. "; status status", { sets = "call_probe(&call, source, tag, BLOCKING, NULL, &$status)" })
-local_call("Iprobe", envelope .. "; int_result flag; status status", {
+poll("Iprobe", envelope .. "; int_result flag; status status", {
     sets = "$flag = call_probe(&call, source, tag, NONBLOCKING, NULL, &$status)",
 })
 define("Mprobe", envelope .. "; new_message message; status status", {
     sets = "call_probe(&call, source, tag, BLOCKING, &$message, &$status)",
 })
-local_call("Improbe", envelope .. "; int_result flag; new_message message; status status", {
+poll("Improbe", envelope .. "; int_result flag; probed_message message(flag); status status", {
     sets = "$flag = call_probe(&call, source, tag, NONBLOCKING, &$message, &$status)",
 })
 define("Mrecv", received .. "freed_message message; status status", {
@@ -165,7 +166,7 @@ define("Waitsome", some, {
     does = "call_complete_some(&call, &$array_of_requests, BLOCKING, &$outcount, array_of_indices, array_of_statuses)",
     stores_on_error = true,
 })
-local test = with({ timing = "local", stores_on_error = true })
+local test = with({ timing = "polls", stores_on_error = true })
 test("Test", one .. "int_result flag; status status", {
     does = "call_test_any(&call, &$request, &(int64_t){0}, &$flag, &$status)",
 })
@@ -304,7 +305,8 @@ define("Comm_split_type", "comm comm; int split_type; int key; info info; new_co
 define("Comm_create", "comm comm; group group; new_comm newcomm", {
     does = "call_create_comm(&call, $group, &$newcomm)",
 })
-local_call("Comm_free", "freed_comm comm", { sets = "call_free_comm(&call)" })
+-- The endpoint keeps its error handler, for the requests that are still pending.
+local_call("Comm_free", "freed_comm comm", { sets = "comm_unref($comm->comm)" })
 local_call("Comm_set_name", "comm comm; {const char *comm_name}!", { sets = "endpoint_set_name($comm, comm_name)" })
 query("Comm_get_name", "comm comm; {char *comm_name}!; int_result resultlen", {
     sets = "$resultlen = copy_name(comm_name, MPI_MAX_OBJECT_NAME, endpoint_name($comm))",

@@ -102,6 +102,8 @@ local function write_work(line, entry, parameters, large)
     local if_no_error = "        if (!call.error)\n    "
     if not entry.timing then
         line("        rank_settle(call.rank);")
+    elseif entry.timing == "polls" then
+        line("        POLL_NOTE_CALLER(call.rank);")
     end
     if entry.does then
         line("        call.error = " .. expand_body(parameters, entry.does) .. ";")

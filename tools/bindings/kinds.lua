@@ -44,6 +44,10 @@ for name, object in pairs(objects) do
         store = ("*$ = handle_drop(&call, *$, %s);"):format(null),
     }
 end
+kinds.probed_message = {
+    c = kinds.new_message.c, type = kinds.new_message.type, check = not_null,
+    store = "*$ = $1 ? message_handle(&call, args.$) : MPI_MESSAGE_NULL;",
+}
 -- A matched receive uses up its message even when that is too long.
 kinds.freed_message.always, kinds.freed_message.store = kinds.freed_message.store, nil
 

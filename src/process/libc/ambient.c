@@ -1,10 +1,13 @@
 /* State that the C library or the kernel reads behind our back, so that a swap must put it in
- * place: the environment, the working directory, the file mode mask and the locale. */
+ * place: the environment, the working directory, the file mode mask, the signal mask and the
+ * locale. */
 #include "base/text.h"
 #include "process/libc/libc.h"
 #include "process/roster.h"
 
+#include <errno.h>
 #include <locale.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -14,6 +17,7 @@ struct ambient {
     char **environment;
     char *directory, *locale; /* never freed, since others may share them */
     locale_t thread_locale;
+    sigset_t blocked;
     mode_t mask;
     bool owns_environment;
 };
@@ -58,6 +62,7 @@ static struct ambient *own_ambient(void)
         initial =
             (struct ambient){environ, .thread_locale = LC_GLOBAL_LOCALE, .mask = REAL(umask)(0)};
         REAL(umask)(initial.mask);
+        REAL(pthread_sigmask)(SIG_BLOCK, NULL, &initial.blocked);
         note_directory(&initial);
         keep_text(&initial.locale, REAL(setlocale)(LC_ALL, NULL));
         in_place = initial;
@@ -91,6 +96,8 @@ void ambient_enter(const struct process *process)
         REAL(uselocale)(wanted->thread_locale);
     if (wanted->mask != in_place.mask)
         REAL(umask)(wanted->mask);
+    if (memcmp(&wanted->blocked, &in_place.blocked, sizeof wanted->blocked) != 0)
+        REAL(pthread_sigmask)(SIG_SETMASK, &wanted->blocked, NULL);
     in_place = *wanted;
 }
 
@@ -161,6 +168,27 @@ INTERPOSED mode_t umask(mode_t mask)
     if (ambient)
         in_place.mask = ambient->mask = mask;
     return REAL(umask)(mask);
+}
+
+INTERPOSED int pthread_sigmask(int how, const sigset_t *newmask, sigset_t *oldmask)
+{
+    /* A handler's changes end with it. */
+    struct ambient *ambient =
+        newmask && process_on_main_thread && !signals_handling() ? own_ambient() : NULL;
+    int error = REAL(pthread_sigmask)(how, newmask, oldmask);
+    if (ambient) {
+        REAL(pthread_sigmask)(SIG_BLOCK, NULL, &ambient->blocked);
+        in_place.blocked = ambient->blocked;
+    }
+    return error;
+}
+
+INTERPOSED int sigprocmask(int how, const sigset_t *set, sigset_t *oset)
+{
+    int error = pthread_sigmask(how, set, oset);
+    if (error)
+        errno = error;
+    return error ? -1 : 0;
 }
 
 INTERPOSED char *setlocale(int category, const char *locale)

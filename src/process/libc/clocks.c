@@ -143,7 +143,7 @@ INTERPOSED int clock_nanosleep(clockid_t clock_id, int flags, const struct times
     return sleep_for(max_double(seconds_of(req) - start, 0));
 }
 
-/* On no descriptor, these two are portable ways to sleep. */
+/* On no descriptor, these are portable ways to sleep. */
 
 INTERPOSED int poll(struct pollfd *fds, nfds_t nfds, int timeout)
 {
@@ -160,4 +160,20 @@ INTERPOSED int select(int nfds, fd_set *readfds, fd_set *writefds, fd_set *excep
     double seconds = (double)timeout->tv_sec + 1e-6 * (double)timeout->tv_usec;
     *timeout = (struct timeval){0};
     return sleep_for(max_double(seconds, 0));
+}
+
+INTERPOSED int ppoll(struct pollfd *fds, nfds_t nfds, const struct timespec *timeout,
+                     const sigset_t *ss)
+{
+    if (!is_simulated() || nfds > 0 || !timeout || !is_valid(timeout))
+        return REAL(ppoll)(fds, nfds, timeout, ss);
+    return sleep_for(seconds_of(timeout));
+}
+
+INTERPOSED int pselect(int nfds, fd_set *readfds, fd_set *writefds, fd_set *exceptfds,
+                       const struct timespec *timeout, const sigset_t *sigmask)
+{
+    if (nfds > 0 && (readfds || writefds || exceptfds))
+        return REAL(pselect)(nfds, readfds, writefds, exceptfds, timeout, sigmask);
+    return ppoll(NULL, 0, timeout, sigmask);
 }

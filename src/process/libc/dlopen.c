@@ -82,8 +82,9 @@ static char *path_for_caller(const char *name, const void *return_address)
     if (!strchr(name, '/'))
         return search_for(name, caller);
     const char *rest = text_after(name, "$ORIGIN");
-    if (!rest && !(rest = text_after(name, "${ORIGIN}")))
-        return NULL;
+    if (!rest &&
+        !(rest = text_after(name, "${ORIGIN}"))) /* the loader knows a library by its path's text */
+        return *name != '/' && process_resident ? realpath(name, NULL) : NULL;
     char *file = realpath(*caller->l_name ? caller->l_name : "/proc/self/exe", NULL);
     char *path = file ? text_format("%.*s%s", (int)(basename(file) - file), file, rest) : NULL;
     free(file);
@@ -94,7 +95,8 @@ static void *open_for_process(const char *name, int mode)
 {
     objects_adopt_new(false);
     is_opening = true;
-    void *handle = REAL(dlopen)(name, mode | RTLD_NODELETE);
+    /* A deep binding would go straight to the C library, past all our replacements. */
+    void *handle = REAL(dlopen)(name, (mode & ~RTLD_DEEPBIND) | RTLD_NODELETE);
     is_opening = false;
     struct link_map *library = NULL;
     if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, &library) != 0)

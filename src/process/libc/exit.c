@@ -64,7 +64,7 @@ static _Noreturn void exit_at_once(int status)
     if (!process_resident || roster_in_child())
         REAL(_exit)(status);
     process_resident->is_in_main = false;
-    streams_finish(process_resident);
+
     if (process_on_main_thread && !signals_handling())
         roster.services->exit(status);
 
@@ -82,8 +82,7 @@ void exit_process(int status)
     }
     process_resident->is_in_main = false;
     objects_destruct();
-    if (fork_made_this_process)
-        fflush(NULL);
+    fflush(NULL); /* an unfinished line on a shared stream waits for the end of the run */
     exit_at_once(status);
 }
 

@@ -2,6 +2,9 @@
 #include "base/vector.h"
 #include "process/libc/libc.h"
 
+#include <stdio_ext.h>
+#include <unistd.h>
+
 /* What pthread_atfork() calls in glibc. */
 int __register_atfork(void (*prepare)(void), void (*parent)(void), void (*child)(void),
                       void *library);
@@ -40,6 +43,8 @@ static void in_parent(void)
 static void in_child(void)
 {
     fork_made_this_process = true;
+    for (int fd = STDOUT_FILENO; fd < STREAM_COUNT; fd++)
+        __fpurge(streams.files[fd]); /* an unfinished line is the parent's to write */
     run_stage(IN_CHILD);
 }
 

@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 
 void ambient_setup(void);
-/* Puts the environment, working directory, file mode mask and locale of a process in place. Null
+/* Puts the environment, working directory, masks and locale of a process in place. Null
  * stands for those that the run began with. */
 void ambient_enter(const struct process *process);
 

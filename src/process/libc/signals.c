@@ -18,7 +18,8 @@ struct disposition {
 typedef VECTOR(struct disposition) disposition_list;
 
 static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS};
-static const int interruptions[] = {SIGINT, SIGTERM, SIGHUP, SIGXCPU};
+static const int interruptions[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT, SIGPIPE,
+                                    SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ};
 static const int harmless[] = {SIGCHLD, SIGCONT, SIGURG, SIGWINCH, SIGTSTP, SIGTTIN, SIGTTOU};
 
 static struct sigaction inherited[NSIG];
@@ -54,7 +55,7 @@ static void restore_default(int signal)
     sigset_t only;
     sigemptyset(&only);
     sigaddset(&only, signal);
-    sigprocmask(SIG_UNBLOCK, &only, NULL);
+    REAL(sigprocmask)(SIG_UNBLOCK, &only, NULL);
 }
 
 static void die(int signal, const void *address)
@@ -110,8 +111,12 @@ void signals_setup(void)
     sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = HANDLER_STACK_BYTES}, NULL);
     for (size_t i = 0; i < LENGTH(crashes); i++)
         catch_signal(crashes[i], (struct sigaction){0});
-    for (size_t i = 0; i < LENGTH(interruptions); i++)
-        catch_signal(interruptions[i], (struct sigaction){.sa_flags = SA_RESTART});
+    for (size_t i = 0; i < LENGTH(interruptions); i++) {
+        struct sigaction
+            action; /* one that is ignored, as under nohup, stays so for children too */
+        if (REAL(sigaction)(interruptions[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL)
+            catch_signal(interruptions[i], (struct sigaction){.sa_flags = SA_RESTART});
+    }
 }
 
 INTERPOSED int sigaction(int sig, const struct sigaction *act, struct sigaction *oact)

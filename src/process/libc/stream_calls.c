@@ -109,9 +109,19 @@ INTERPOSED FILE *freopen64(const char *filename, const char *modes, FILE *stream
 
 INTERPOSED int fclose(FILE *stream)
 {
-    if (standard_fd(stream) < 0)
-        return REAL(fclose)(stream);
-    return freopen("/dev/null", "r+", stream) ? 0 : EOF;
+    if (standard_fd(stream) >= 0)
+        return freopen("/dev/null", "r+", stream) ? 0 : EOF;
+    before_replacing(stream->_fileno); /* it may come from fdopen(1) */
+    return REAL(fclose)(stream);
+}
+
+/* Any process may flush any FILE, so nothing may wait in one that writes to a process's globals. */
+INTERPOSED FILE *fmemopen(void *s, size_t len, const char *modes)
+{
+    FILE *stream = REAL(fmemopen)(s, len, modes);
+    if (stream && process_is_private(s, len))
+        REAL(setvbuf)(stream, NULL, _IONBF, 0);
+    return stream;
 }
 
 /* A standard stream keeps our buffer, and flushes each line if the program wants it prompt. No

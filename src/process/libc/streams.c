@@ -6,7 +6,9 @@
 
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
+#include <wchar.h>
 
 enum {
     BUFFER_BYTES = 1 << 20,   /* when it overflows, the C library cuts a line wherever it is */
@@ -188,13 +190,6 @@ int streams_flush_lines(FILE *file)
     return result;
 }
 
-void streams_finish(struct process *process)
-{
-    for (int fd = STDOUT_FILENO; fd < STREAM_COUNT; fd++)
-        if (is_redirected(process, fd))
-            REAL(fflush)(streams.files[fd]);
-}
-
 static void flush_noting_open_line(int fd)
 {
     FILE *file = streams.files[fd];
@@ -210,6 +205,28 @@ static void close_open_line(int fd)
     line_is_open[fd] = false;
 }
 
+static bool share_a_file(int fd, int other_fd)
+{
+    struct stat one;
+    struct stat other;
+    return fstat(fd, &one) == 0 && fstat(other_fd, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
+/* Our own messages come next. They start a line, on a stream that takes narrow characters. */
+static void make_way_for_messages(void)
+{
+    if (line_is_open[STDOUT_FILENO] && share_a_file(STDOUT_FILENO, STDERR_FILENO)) {
+        line_is_open[STDOUT_FILENO] = false;
+        line_is_open[STDERR_FILENO] = true;
+    }
+    close_open_line(STDERR_FILENO);
+    stderr = streams.files[STDERR_FILENO];
+    FILE *narrow = fwide(stderr, 0) > 0 ? fdopen(STDERR_FILENO, "w") : NULL;
+    if (narrow && REAL(setvbuf)(narrow, NULL, _IONBF, 0) == 0)
+        stderr = narrow;
+}
+
 void streams_flush_own(void)
 {
     for (int fd = STDOUT_FILENO; fd < STREAM_COUNT; fd++) {
@@ -219,7 +236,7 @@ void streams_flush_own(void)
             own_streams(process_resident)->by_fd[fd].is_redirected = false;
         }
     }
-    close_open_line(STDERR_FILENO); /* our own messages come next */
+    make_way_for_messages();
 }
 
 void streams_flush_unfinished(void)
@@ -239,5 +256,5 @@ void streams_flush_unfinished(void)
             }
         }
     }
-    close_open_line(STDERR_FILENO);
+    make_way_for_messages();
 }

@@ -51,9 +51,7 @@ void streams_reset_input(void);
 
 /* Writes out the whole lines of an output stream, or of all FILEs if it is null. As fflush(). */
 int streams_flush_lines(FILE *file);
-/* For a process that exits. An unfinished line on a shared stream waits for the end of the run. */
-void streams_finish(struct process *process);
-/* Writes out all that the resident process has printed. Allocates nothing. */
+/* Writes out all that the resident process has printed.  */
 void streams_flush_own(void);
 /* Writes out every unfinished line, each on a line of its own. */
 void streams_flush_unfinished(void);

@@ -1,11 +1,12 @@
 /* Counts the threads that a process starts. One that outlived a swap would silently work on another
  * process's globals, so that ends the run. */
 #include "base/diag.h"
-#include "base/memory.h"
+#include "base/text.h"
 #include "process/libc/libc.h"
 #include "process/roster.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 #include <sys/single_threaded.h>
 #include <threads.h>
 #include <time.h>
@@ -71,15 +72,46 @@ INTERPOSED int thrd_create(thrd_t *thr, thrd_start_t func, void *arg)
                                                                            : thrd_success;
 }
 
+static void pause_briefly(void)
+{
+    REAL(nanosleep)(&(struct timespec){.tv_nsec = 1000000}, NULL);
+}
+
 void threads_require_none(void)
 {
     /* A detached thread may have handed over its result, and be on its way out. */
     enum { PATIENCE_MS = 500 };
     for (int waited = 0; waited < PATIENCE_MS && threads_alive(); waited++)
-        REAL(nanosleep)(&(struct timespec){.tv_nsec = 1000000}, NULL);
+        pause_briefly();
     if (!threads_alive())
         return;
     process_fail(EXIT_RUN_FAILED,
                  "still has a thread running when another rank must run\n"
                  "  hint: join each thread before the next MPI call; OpenMP needs no change");
+}
+
+/* A process lasts until its last thread ends. */
+INTERPOSED void pthread_exit(void *retval)
+{
+    if (!process_resident || !process_on_main_thread)
+        REAL(pthread_exit)(retval);
+    while (threads_alive())
+        pause_briefly();
+    exit_process(0);
+}
+
+INTERPOSED void thrd_exit(int res)
+{
+    pthread_exit((void *)(intptr_t)res);
+}
+
+/* Programs split their work by omp_get_max_threads(), which would echo this instead of the limit.
+ */
+void omp_set_num_threads(int count);
+
+INTERPOSED void omp_set_num_threads(int count)
+{
+    const char *limit = getenv("OMP_THREAD_LIMIT");
+    if (REAL(omp_set_num_threads) && !(process_resident && limit && text_equals(limit, "1")))
+        REAL(omp_set_num_threads)(count);
 }

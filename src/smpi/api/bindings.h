@@ -10,5 +10,6 @@
 #include "smpi/api/errors.h"
 #include "smpi/api/groups.h"
 #include "smpi/api/point_to_point.h"
+#include "smpi/core/poll.h"
 
 #include <stdlib.h>

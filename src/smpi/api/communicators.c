@@ -12,16 +12,6 @@ MPI_Comm comm_handle(struct call *call, struct endpoint *endpoint)
     return endpoint->handle = call_new_handle(call, HANDLE_COMM, endpoint);
 }
 
-void call_free_comm(struct call *call)
-{
-    /* Requests that are still pending keep a predefined handler; the program's own may be gone. */
-    struct endpoint *endpoint = call->endpoint;
-    if (errhandler_of(endpoint)->function)
-        errhandler_attach(endpoint, NULL);
-    call->endpoint = NULL;
-    comm_unref(endpoint->comm);
-}
-
 int call_split(struct call *call, int colour, int key, struct endpoint **part)
 {
     if (colour == MPI_UNDEFINED || check_range(call, "color", colour, 0, INT_MAX, MPI_ERR_ARG))

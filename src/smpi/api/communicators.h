@@ -5,7 +5,6 @@
 
 /* A new communicator also inherits the error handler of the call's. Null gives MPI_COMM_NULL. */
 MPI_Comm comm_handle(struct call *call, struct endpoint *endpoint);
-void call_free_comm(struct call *call);
 
 int call_split(struct call *call, int colour, int key, struct endpoint **part);
 int call_split_by_type(struct call *call, int type, int key, struct endpoint **part);

@@ -146,6 +146,8 @@ static void poll_each(struct call *call, const struct request_list *list, size_t
 {
     struct rank *rank = call->rank;
     if (rank->world->config->polling == POLL_ADAPTIVE) {
+        if (skipped < list->count) /* a wait has found one, and the others are seen for free */
+            return;
         poll_begin(rank, POLL_TEST);
         bool succeeds = needs_all ? first_in_state(list, REQUEST_PENDING) == list->count
                                   : first_in_state(list, REQUEST_COMPLETE) < list->count;

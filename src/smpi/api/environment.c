@@ -49,8 +49,7 @@ int call_finalize(struct call *call)
 
 void call_abort(struct call *call, int code)
 {
-    rank_fail(call->rank, code & 0xff ? code & 0xff : EXIT_RUN_FAILED,
-              "called MPI_Abort with code %d", code);
+    rank_fail(call->rank, failure_status(code), "called MPI_Abort with code %d", code);
 }
 
 double call_wtime(void)

@@ -32,7 +32,7 @@ void outcome_note_exit(struct outcome *outcome, struct rank *rank, int status)
 {
     if (status == 0)
         return;
-    rank->world->has_failed_rank = true;
+
     if (outcome->failed_count++ == 0)
         *outcome = (struct outcome){rank, status, 1, rank->world->sim.now};
 }
@@ -82,6 +82,6 @@ int outcome_conclude(const struct outcome *outcome, const struct world *world, b
     if (world->sim.live_actors > 0)
         report_deadlock(world);
     if (outcome->failed_count > 0)
-        return outcome->first_status & 0xff ? outcome->first_status & 0xff : EXIT_RUN_FAILED;
+        return failure_status(outcome->first_status);
     return world->sim.live_actors > 0 ? EXIT_DEADLOCK : 0;
 }

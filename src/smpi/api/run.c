@@ -20,6 +20,7 @@ struct run {
     struct machine machine;
     struct selection selection;
     struct outcome outcome;
+    struct event grace_end;
 };
 
 static struct run *run_of(const struct rank *rank)
@@ -62,12 +63,33 @@ static void serve_sleep(double seconds, bool may_switch)
     return_to_program(rank);
 }
 
+static void end_after_grace(struct event *grace_end)
+{
+    const struct run *run = CONTAINER_OF(grace_end, struct run, grace_end);
+    process_flush_all();
+    outcome_report_failed_exits(&run->outcome);
+    process_end_run(failure_status(run->outcome.first_status));
+}
+
+/* A real launcher kills the job when a rank fails without MPI_Finalize. The others may have
+ * something to say first, such as a usage text. */
+static void start_grace(struct run *run)
+{
+    enum { GRACE_SECONDS = 1 };
+    struct sim *sim = &run->job.world.sim;
+    run->grace_end.fire = end_after_grace;
+    if (run->grace_end.state == EVENT_IDLE)
+        event_schedule(&sim->events, &run->grace_end, sim->now + GRACE_SECONDS);
+}
+
 static void serve_exit(int status)
 {
     struct rank *rank = leave_program();
     rank->call_name = NULL;
     rank_settle(rank);
     outcome_note_exit(&run_of(rank)->outcome, rank, status);
+    if (status != 0 && rank->stage != RANK_FINALIZED)
+        start_grace(run_of(rank));
     rank->stage = RANK_EXITED;
     actor_exit(&rank->actor);
 }
@@ -177,8 +199,13 @@ int run_program(const struct program *program, const struct handover *handover)
         actor_start(&world->ranks[i].actor, &world->sim, run_rank);
     sim_run(&world->sim);
 
-    process_flush_all();
+    bool is_written = process_flush_all();
     int status = outcome_conclude(&run->outcome, world, handover->is_from_smpirun);
+    if (!is_written) {
+        diag_error(&diag, COMMAND_LINE, "some of the program's output could not be written");
+        diag_print(&diag);
+        status = status ? status : EXIT_RUN_FAILED;
+    }
     if (handover->is_from_smpirun && world->config->show_summary && world->sim.live_actors == 0)
         print_summary(run);
     return status;

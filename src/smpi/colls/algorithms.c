@@ -62,10 +62,14 @@ const struct algorithm algorithms[] = {
 
     {GATHERS, "flat", flat_gather, {0}, 0, "from every rank at once"},
     {GATHERS, "ompi_basic_linear", flat_gather, {.one_by_one = true}, 0, "from each rank in turn"},
+    {FOR(GATHERV), "mpich4_linear", flat_gather, {.skips_empty = true}, 0,
+     "at once, from the ranks that have data"},
     {FOR(GATHER), "ompi_binomial", binomial_gather, {0}, 0, "up a binomial tree"},
 
     {SCATTERS, "ompi_linear_nb", flat_scatter, {0}, 0, "to every rank at once"},
     {SCATTERS, "ompi_basic_linear", flat_scatter, {.one_by_one = true}, 0, "to each rank in turn"},
+    {FOR(SCATTERV), "mpich4_linear", flat_scatter, {.skips_empty = true}, 0,
+     "at once, to the ranks that get data"},
     {FOR(SCATTER), "ompi_binomial", binomial_scatter, {0}, 0,
      "down a binomial tree, the nearest child first"},
     {FOR(SCATTER), "mpich4_binomial", binomial_scatter, {.far_first = true}, 0,

@@ -15,6 +15,7 @@ enum trait {
     PREDEFINED_TYPE = 1 << 6,
     AN_ELEMENT_EACH = 1 << 7, /* at least the largest power of two within the number of ranks */
     IN_PLACE = 1 << 8,
+    NO_DATA = 1 << 9, /* as every rank can tell; a barrier and an allreduce never have this */
 };
 
 struct algorithm {

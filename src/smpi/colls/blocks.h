@@ -1,5 +1,4 @@
-/* A buffer seen as one block for each rank. Nothing of size P is kept, but for the program's own
- * arrays of counts. */
+/* A buffer seen as one block for each rank. Only uneven blocks need arrays of size P. */
 #pragma once
 
 #include "smpi/core/span.h"

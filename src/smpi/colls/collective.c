@@ -56,6 +56,9 @@ static struct call_facts facts_of(const struct coll *coll, enum coll_operation o
     traits |= measure.type->is_predefined ? PREDEFINED_TYPE : 0;
     traits |= measure.count >= floor_power_of_two(coll->size) ? AN_ELEMENT_EACH : 0;
     traits |= args->in_place ? IN_PLACE : 0;
+    traits |= span_bytes(&measure) == 0 && !measure.type->is_phantom && operation != COLL_ALLREDUCE
+                  ? NO_DATA
+                  : 0;
     return (struct call_facts){coll->size, traits, span_bytes(&measure), measure.count};
 }
 

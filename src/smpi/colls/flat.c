@@ -3,27 +3,33 @@
 
 static void send(struct coll *coll, int peer, struct span data, const struct variant *variant)
 {
-    (variant->one_by_one ? coll_send : coll_post_send)(coll, peer, data);
+    if (span_bytes(&data) > 0 || !variant->skips_empty)
+        (variant->one_by_one ? coll_send : coll_post_send)(coll, peer, data);
 }
 
-static void receive_from_all(struct coll *coll, const struct blocks *blocks, bool one_by_one)
+static void receive(struct coll *coll, int peer, struct span data, const struct variant *variant)
 {
-    for (int peer = 0; peer < coll->size; peer++)
-        if (peer != coll->rank)
-            (one_by_one ? coll_receive : coll_post_receive)(coll, peer, block_at(blocks, peer));
+    if (span_bytes(&data) > 0 || !variant->skips_empty)
+        (variant->one_by_one ? coll_receive : coll_post_receive)(coll, peer, data);
+}
+
+typedef void transfer(struct coll *coll, int peer, struct span data, const struct variant *variant);
+
+/* The root moves a block with each other rank, and each of those moves its own. */
+static void star(struct coll *coll, int root, transfer *at_root, const struct blocks *blocks,
+                 transfer *elsewhere, struct span own, const struct variant *variant)
+{
+    if (coll->rank != root)
+        elsewhere(coll, root, own, variant);
+    for (int peer = 0; coll->rank == root && peer < coll->size; peer++)
+        if (peer != root)
+            at_root(coll, peer, block_at(blocks, peer), variant);
     coll_wait(coll);
 }
 
 void flat_scatter(struct coll *coll, const struct coll_args *args, const struct variant *variant)
 {
-    if (coll->rank != args->root) {
-        coll_receive(coll, args->root, args->receive.span);
-        return;
-    }
-    for (int peer = 0; peer < coll->size; peer++)
-        if (peer != coll->rank)
-            send(coll, peer, block_at(&args->send, peer), variant);
-    coll_wait(coll);
+    star(coll, args->root, send, &args->send, receive, args->receive.span, variant);
 }
 
 void flat_bcast(struct coll *coll, const struct coll_args *args, const struct variant *variant)
@@ -34,12 +40,7 @@ void flat_bcast(struct coll *coll, const struct coll_args *args, const struct va
 
 void flat_gather(struct coll *coll, const struct coll_args *args, const struct variant *variant)
 {
-    if (coll->rank == args->root) {
-        receive_from_all(coll, &args->receive, variant->one_by_one);
-        return;
-    }
-    send(coll, args->root, args->send.span, variant);
-    coll_wait(coll);
+    star(coll, args->root, receive, &args->receive, send, args->send.span, variant);
 }
 
 void flat_barrier(struct coll *coll, const struct coll_args *args, const struct variant *variant)
@@ -64,7 +65,7 @@ void flat_reduce(struct coll *coll, const struct coll_args *args, const struct v
         inputs = blocks_repeating(coll_scratch(coll, own, own.count));
     } else {
         inputs = row_cut(coll_scratch(coll, own, own.count * coll->size), coll->size, own.count);
-        receive_from_all(coll, &inputs, false);
+        flat_gather(coll, &(struct coll_args){args->send, inputs, .root = args->root}, variant);
     }
     for (int peer = coll->size - 1; peer >= 0; peer--) {
         struct span input = peer == coll->rank ? own : block_at(&inputs, peer);

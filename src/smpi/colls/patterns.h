@@ -21,7 +21,7 @@ struct variant {
 typedef void coll_function(struct coll *coll, const struct coll_args *args,
                            const struct variant *variant);
 
-/* flat.c: the root talks to each rank, at once or `one_by_one`. */
+/* flat.c: the root talks to each rank, at once or `one_by_one`; `skips_empty`. */
 coll_function flat_scatter, flat_bcast, flat_gather, flat_reduce, flat_barrier;
 
 /* direct.c: each rank talks to each other. */

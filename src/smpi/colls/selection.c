@@ -55,8 +55,9 @@ bool selection_init(struct selection *selection, const struct config *config, st
         const struct selector *selector = *name ? find_selector(name) : general;
         if (!selector && !(own->forced = algorithm_find(operation, name)))
             return refuse_algorithm(operation, name, diag);
-        for (const struct rule *rule = (selector ? selector : general)->rules; rule->algorithm;
-             rule++)
+        selector = selector ? selector : general;
+        own->skips_empty_calls = selector->skips_empty_calls;
+        for (const struct rule *rule = selector->rules; rule->algorithm; rule++)
             if (rule->operation == operation)
                 vector_push(&own->choices,
                             (struct choice){rule, algorithm_find(operation, rule->algorithm)});
@@ -83,6 +84,14 @@ static bool applies(const struct choice *choice, const struct call_facts *facts)
            is_below(facts->bytes, rule->bytes_below) && is_below(facts->count, rule->count_below);
 }
 
+static void send_nothing(struct coll *coll, const struct coll_args *args,
+                         const struct variant *variant)
+{
+    (void)coll;
+    (void)args;
+    (void)variant;
+}
+
 const struct algorithm *selection_choose(const struct selection *selection,
                                          enum coll_operation operation,
                                          const struct call_facts *facts)
@@ -90,6 +99,9 @@ const struct algorithm *selection_choose(const struct selection *selection,
     const struct operation_choices *own = &selection->operations[operation];
     if (own->forced && !(own->forced->needs & ~facts->traits))
         return own->forced;
+    static const struct algorithm skipping = {.name = "nothing", .run = send_nothing};
+    if (own->skips_empty_calls && (facts->traits & NO_DATA))
+        return &skipping;
     const struct choice *choice = own->choices.items;
     while (!applies(choice, facts))
         choice++;

@@ -18,6 +18,7 @@ struct choice {
 struct selection {
     struct operation_choices {
         const struct algorithm *forced; /* may be null */
+        bool skips_empty_calls;
         VECTOR(struct choice) choices;
     } operations[COLL_OPERATIONS];
 };

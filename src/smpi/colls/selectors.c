@@ -37,7 +37,7 @@ static const struct rule mpich4[] = {
     {COLL_BCAST, "scatter_LR_allgather", ALWAYS},
     {COLL_EXSCAN, "rdb", ALWAYS},
     {COLL_GATHER, "ompi_binomial", ALWAYS},
-    {COLL_GATHERV, "flat", ALWAYS},
+    {COLL_GATHERV, "mpich4_linear", ALWAYS},
     {COLL_REDUCE, "two_level", .when = TWO_LEVELS},
     {COLL_REDUCE, "binomial", .bytes_below = KIB(2) + 1},
     {COLL_REDUCE, "scatter_gather", .when = PREDEFINED_OP | AN_ELEMENT_EACH},
@@ -48,7 +48,7 @@ static const struct rule mpich4[] = {
     {COLL_REDUCE_SCATTER, "mpich_rdb", ALWAYS},
     {COLL_SCAN, "rdb", ALWAYS},
     {COLL_SCATTER, "mpich4_binomial", ALWAYS},
-    {COLL_SCATTERV, "ompi_linear_nb", ALWAYS},
+    {COLL_SCATTERV, "mpich4_linear", ALWAYS},
     {0},
 };
 
@@ -121,4 +121,5 @@ static const struct rule simgrid_default[] = {
     {0},
 };
 
-const struct selector selectors[] = {{"mpich4", mpich4}, {"default", simgrid_default}, {0}};
+const struct selector selectors[] = {
+    {"mpich4", true, mpich4}, {"default", false, simgrid_default}, {0}};

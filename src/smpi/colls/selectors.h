@@ -16,6 +16,7 @@ struct rule {
 
 struct selector {
     const char *name;
+    bool skips_empty_calls;
     const struct rule *rules; /* up to a null algorithm */
 };
 

@@ -55,7 +55,7 @@ void two_level_bcast(struct coll *coll, const struct coll_args *args, const stru
     if (levels.leads)
         coll_run(&levels.leaders, COLL_BCAST, vector_args(vector, vector, NULL, root_host));
     else if (coll->rank == args->root) /* its buffer may be read-only */
-        vector = coll_scratch(coll, vector, vector.count);
+        vector = coll_scratch_bytes(coll, vector, span_bytes(&vector));
     coll_run(&levels.host, COLL_BCAST, vector_args(vector, vector, NULL, 0));
 }
 

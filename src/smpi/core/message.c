@@ -1,6 +1,7 @@
 #include "smpi/core/message.h"
 
 #include "smpi/core/poll.h"
+#include "smpi/core/transport.h"
 
 RARELY_CALLED static double overhead_of(const struct rank *rank, enum overhead kind, int64_t bytes)
 {
@@ -24,7 +25,8 @@ static inline void deliver(struct request *receive, struct envelope envelope,
                            const struct span *data, int64_t bytes, struct request *sender)
 {
     int64_t taken = min_int64(bytes, span_bytes(&receive->data));
-    span_copy(&receive->data, data, taken);
+    if (LIKELY(receive->endpoint->owner->stage < RANK_FINALIZED)) /* or its buffer may be gone */
+        span_copy(&receive->data, data, taken);
     receive->status = (struct status){taken, envelope.source, envelope.tag,
                                       taken < bytes ? MPI_ERR_TRUNCATE : MPI_SUCCESS, false};
     receive->sender = sender;
@@ -105,6 +107,7 @@ static inline void start_send(struct request *send, enum call_style style)
 
     bool waits = send->kind == SEND_SYNCHRONOUS || (send->kind == SEND_STANDARD && !is_short);
 
+    bool is_small = !waits && (double)bytes < world->config->eager_below;
     send->state = waits ? REQUEST_PENDING : REQUEST_COMPLETE;
 
     struct endpoint *to = &from->comm->endpoints[send->entry.envelope.source];
@@ -119,7 +122,8 @@ static inline void start_send(struct request *send, enum call_style style)
         if (UNLIKELY(is_instant))
             request_complete(receive);
         else
-            world_transfer(from, to, bytes, end_transfer, receive);
+            (is_small ? transport_send_small : transport_send)(from, to, bytes, end_transfer,
+                                                               receive);
         return;
     }
 
@@ -130,9 +134,9 @@ static inline void start_send(struct request *send, enum call_style style)
         request_reclaim(send);
     if (UNLIKELY(is_instant)) {
         message->state = MESSAGE_ARRIVED;
-    } else if (!waits && (double)bytes < world->config->eager_below) {
+    } else if (is_small) {
         message->state = MESSAGE_UNDER_WAY;
-        world_transfer(from, to, bytes, end_early_transfer, message);
+        transport_send_small(from, to, bytes, end_early_transfer, message);
         return;
     }
     rank_notify(to->owner);
@@ -153,7 +157,7 @@ inline void request_start_matched(struct request *receive, struct message *messa
         return;
     }
     if (message->state != MESSAGE_ARRIVED)
-        world_transfer(&to->comm->endpoints[envelope.source], to, message->bytes, end_transfer,
+        transport_send(&to->comm->endpoints[envelope.source], to, message->bytes, end_transfer,
                        receive);
     message_free(message);
 }

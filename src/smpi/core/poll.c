@@ -6,8 +6,15 @@
 
 enum {
     POLLS_PER_NAP = 64,
-    POLLS_BEFORE_SPINNING = 156 * POLLS_PER_NAP,
-    /* A spinning rank's naps double every so many, so a clock that it watches overshoots by 1 %. */
+    /* After these, a rank's state is watched for a cycle during a further few. */
+    POLLS_BEFORE_WATCHING = 8192,
+    POLLS_WATCHED = 512,
+    MAX_WATCHED_STACK_BYTES = 16384,
+    /* Without a cycle, the patience of all the polling ranks together, and the least that each has.
+     */
+    SHARED_PATIENCE = 4 << 20,
+    LEAST_PATIENCE = 1 << 16,
+    /* A spinning rank's naps double every so many, so each is about 1 % of the wait so far. */
     NAPS_PER_DOUBLING = 64,
     MAX_DOUBLINGS = 60,
     /* Work between polls counts against spinning, by this many polls: noise alone cannot stop it.
@@ -61,39 +68,72 @@ void poll_begin(struct rank *rank, enum poll_kind kind)
         rank_pay_debts(rank);
 }
 
-static void nap(struct rank *rank, double news_due)
+static void nap(struct rank *rank)
 {
     struct world *world = rank->world;
-    double until = min_double(world->sim.now + rank->owed_polls, news_due);
+    double until = world->sim.now + rank->owed_polls;
+    if (rank->news_due > world->sim.now && rank->news_due <= until) {
+        until = rank->news_due;
+        rank->idle_polls = 0;
+    }
     rank->owed_polls = 0;
     world->polling_ranks++;
     rank_listen(rank, until);
     world->polling_ranks--;
 }
 
+static void watch_for_cycle(struct rank *rank)
+{
+    struct spin *spin = &rank->spin;
+    int watched = rank->idle_polls - POLLS_BEFORE_WATCHING;
+    uint64_t digest = (uint64_t)watched; /* having blocked, it has done something */
+    if (process_resident == &rank->process) {
+        const char *top = rank->actor.stack.bottom + rank->world->sim.stacks.stack_bytes;
+        /* The program may be running on a stack of its own, of unknown size. */
+        bool is_on_ours = spin->caller >= rank->actor.stack.bottom && spin->caller < top;
+        if (is_on_ours)
+            digest = process_digest(spin->caller,
+                                    (size_t)min_int64(top - spin->caller, MAX_WATCHED_STACK_BYTES));
+    }
+    if (watched == 0)
+        *spin = (struct spin){.digest = digest};
+    else
+        spin->recurrences += digest == spin->digest;
+}
+
+static bool is_spinning(const struct rank *rank)
+{
+    if (rank->idle_polls < POLLS_BEFORE_WATCHING + POLLS_WATCHED)
+        return false;
+    int64_t share = SHARED_PATIENCE / (int64_t)(rank->world->polling_ranks + 1);
+    return rank->spin.recurrences >= 2 || rank->idle_polls >= max_int64(share, LEAST_PATIENCE);
+}
+
 static void owe_failed_poll(struct rank *rank, enum poll_kind kind, double news_due)
 {
     const struct config *config = rank->world->config;
     double batch = POLLS_PER_NAP * cost_of(config, kind);
-    int naps = rank->idle_polls - POLLS_BEFORE_SPINNING;
-    if (naps < 0) {
+    double now = rank->world->sim.now;
+    if (news_due < INFINITY && (rank->news_due <= now || news_due < rank->news_due))
+        rank->news_due = news_due;
+    if ((unsigned)(rank->idle_polls - POLLS_BEFORE_WATCHING) < POLLS_WATCHED)
+        watch_for_cycle(rank);
+    if (!is_spinning(rank)) {
         rank->idle_polls++;
-    } else if (config->grow_poll_costs && (world_is_busy(rank->world) || news_due < INFINITY)) {
+    } else if (config->grow_poll_costs && (world_is_busy(rank->world) || rank->news_due > now)) {
+        int naps = rank->spin.naps;
         double doubled = (double)(UINT64_C(1) << naps / NAPS_PER_DOUBLING);
         rank->owed_polls +=
             batch * doubled * (1 + (double)(naps % NAPS_PER_DOUBLING) / NAPS_PER_DOUBLING);
-        rank->idle_polls += naps < MAX_DOUBLINGS * NAPS_PER_DOUBLING;
+        rank->spin.naps += naps < MAX_DOUBLINGS * NAPS_PER_DOUBLING;
     }
     if (rank->owed_polls >= batch)
-        nap(rank, news_due);
+        nap(rank);
 }
 
 void poll_end(struct rank *rank, enum poll_kind kind, bool succeeded, double news_due)
 {
     const struct config *config = rank->world->config;
-    if (UNLIKELY(rank->world->has_failed_rank) && !succeeded && news_due == INFINITY &&
-        !world_is_busy(rank->world))
-        rank_listen(rank, INFINITY);
     if (config->polling == POLL_SLEEPING) {
         int *failures = &rank->failed_polls[kind];
         *failures =

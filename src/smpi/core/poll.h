@@ -3,11 +3,21 @@
  * Sleeping polls are SimGrid's: the k-th failure in a row first waits k times the cost.
  *
  * Adaptive polls are owed, and paid in batches by a nap that any news for the rank cuts short: so
- * it sees a message when it arrives. A rank that has done nothing else for very many polls is taken
- * to be spinning, and its naps then grow for as long as something else is under way. */
+ * it sees a message when it arrives.
+ *
+ * The naps of a spinning rank grow for as long as something else is under way. Growth would
+ * overcharge a loop that ends by itself, so a rank counts as spinning only when its registers,
+ * stack and small globals go round in a cycle, or when it has polled for far longer. */
 #pragma once
 
 #include "smpi/core/world.h"
+
+/* In the entry point of a poll, whose prologue this makes save all of its caller's registers. */
+#define POLL_NOTE_CALLER(rank)                                                                     \
+    (__builtin_unwind_init(),                                                                      \
+     (rank)->spin.caller = (const char *)__builtin_frame_address(0) - CALLER_REGISTER_BYTES)
+
+enum { CALLER_REGISTER_BYTES = 5 * sizeof(void *) }; /* x86-64's, besides the frame pointer */
 
 void poll_begin(struct rank *rank, enum poll_kind kind);
 /* `news_due` is a date at which the look is known to succeed, or INFINITY. */
@@ -19,6 +29,7 @@ void rank_listen(struct rank *rank, double until);
 /* One of the rank's requests has completed, or a message has come for it. */
 static inline void rank_notify(struct rank *rank)
 {
+    rank->idle_polls = 0; /* its next polls may be for other things, and must be cheap */
     if (UNLIKELY(rank->is_listening))
         actor_wake(&rank->actor);
 }

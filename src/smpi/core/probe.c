@@ -2,6 +2,7 @@
 
 #include "smpi/core/poll.h"
 #include "smpi/core/timing.h"
+#include "smpi/core/transport.h"
 
 /* Returns the message if it can be seen now. Otherwise says from when, if that is known. */
 static struct message *look(struct endpoint *endpoint, struct envelope wanted, double *due)
@@ -19,7 +20,7 @@ static struct message *look(struct endpoint *endpoint, struct envelope wanted, d
         return NULL;
     if (message->state == MESSAGE_WAITING) {
         const struct endpoint *from = &endpoint->comm->endpoints[entry->envelope.source];
-        message->visible_from += world_envelope_delay(from, endpoint);
+        message->visible_from += transport_envelope_delay(from, endpoint);
         message->state = MESSAGE_PROBED;
     }
     *due = message->visible_from;

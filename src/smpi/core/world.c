@@ -3,8 +3,6 @@
 #include "base/text.h"
 #include "smpi/core/comm.h"
 
-enum { ENVELOPE_BYTES = 16 };
-
 /* Only where ranks outnumber cores can one computation slow another. */
 static void share_crowded_hosts(struct world *world)
 {
@@ -76,6 +74,7 @@ void world_destroy(struct world *world)
     vector_free(&world->cpus);
     paths_destroy(&world->paths);
     map_destroy(&world->groups);
+    map_destroy(&world->last_turns);
     arena_destroy(&world->arena);
     network_destroy(&world->network);
     sim_destroy(&world->sim);
@@ -90,36 +89,4 @@ void rank_fail(struct rank *rank, int status, const char *format, ...)
     va_end(arguments);
     rank->world->fail(rank, status, what);
     panic("%s", what);
-}
-
-RARELY_CALLED static _Noreturn void fail_for_lack_of_route(struct rank *from, const struct rank *to)
-{
-    rank_fail(from, EXIT_BAD_INPUT,
-              "has no route to rank %d on %s: nothing joins clusters \"%s\" and \"%s\"",
-              to->process.index, rank_host_name(to).text, from->cluster->id, to->cluster->id);
-}
-
-static inline struct path *find_path(const struct endpoint *from, const struct endpoint *to)
-{
-    struct path *path = paths_find(&from->comm->world->paths, from->host, to->host);
-    if (UNLIKELY(!path))
-        fail_for_lack_of_route(from->owner, to->owner);
-    return path;
-}
-
-void world_transfer(const struct endpoint *from, const struct endpoint *to, int64_t payload,
-                    void (*on_end)(void *subject), void *subject)
-{
-    struct path *path = find_path(from, to);
-    network_transfer(&from->comm->world->network, path, (double)(payload + ENVELOPE_BYTES), on_end,
-                     subject);
-    path_unref(path);
-}
-
-double world_envelope_delay(const struct endpoint *from, const struct endpoint *to)
-{
-    struct path *path = find_path(from, to);
-    double delay = network_delay(&from->comm->world->network, path, ENVELOPE_BYTES);
-    path_unref(path);
-    return delay;
 }

@@ -23,7 +23,14 @@ struct rank {
     struct actor actor;
     int host, thread_level;
     int failed_polls[POLL_KINDS]; /* sleeping ones, in a row */
-    int abandoned_sends;          /* freed by the program while they were pending */
+    double news_due; /* if still to come: when a message that it has probed for can be seen */
+    struct spin {
+        const char *caller; /* the program's registers and stack, in the poll under way */
+        uint64_t digest;    /* of its state at one poll */
+        int recurrences;    /* of that state */
+        int naps;           /* that have grown */
+    } spin;
+    int abandoned_sends; /* freed by the program while they were pending */
     const struct cluster *cluster;
     struct cpu *cpu;       /* null unless its host has more ranks than cores */
     struct endpoint *self; /* made when MPI_COMM_SELF is first used */
@@ -41,7 +48,7 @@ struct world {
     int size;
     int hosts_used;
     bool has_overheads;
-    bool has_failed_rank; /* one has exited with an error, so polls may be for what cannot come */
+
     size_t polling_ranks; /* those whose only event is the end of a poll */
     const struct selection *collectives;
     /* Ends the run with a message about a rank. */
@@ -49,7 +56,7 @@ struct world {
     struct stopwatch stopwatch;
     double real_speed; /* 0 until it is needed */
     struct paths paths;
-    struct map groups;
+    struct map groups, last_turns;
     VECTOR(struct cpu *) cpus;
     struct arena arena;
     struct network network;
@@ -68,9 +75,3 @@ static inline struct host_name rank_host_name(const struct rank *rank)
 
 _Noreturn void rank_fail(struct rank *rank, int status, const char *format, ...)
     PRINTF_LIKE(3) RARELY_CALLED;
-
-/* Sends a message's payload and envelope between two ranks' hosts, then calls on_end(subject). */
-void world_transfer(const struct endpoint *from, const struct endpoint *to, int64_t payload,
-                    void (*on_end)(void *subject), void *subject);
-/* How long an envelope alone would travel before it uses any bandwidth. */
-double world_envelope_delay(const struct endpoint *from, const struct endpoint *to);

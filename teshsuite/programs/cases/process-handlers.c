@@ -61,7 +61,13 @@ int main(int argc, char **argv)
     int rank = world_rank();
     signal(SIGUSR2, rank == 0 ? count_one : rank == 1 ? count_ten : SIG_IGN);
     CHECK(pthread_key_create(&key, destroy) == 0 && pthread_setspecific(key, &rank) == 0);
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGUSR1);
+    sigprocmask(rank == 1 ? SIG_BLOCK : SIG_UNBLOCK, &blocked, NULL);
     meet();
+    sigprocmask(SIG_BLOCK, NULL, &blocked);
+    CHECK(sigismember(&blocked, SIGUSR1) == (rank == 1));
     raise(SIGUSR2);
     kill(getpid(), SIGUSR2);
     while (signals_seen < (rank == 0 ? 2 : rank == 1 ? 20 : 0))

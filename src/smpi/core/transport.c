@@ -1,0 +1,93 @@
+#include "smpi/core/transport.h"
+
+enum { ENVELOPE_BYTES = 16 };
+
+RARELY_CALLED static _Noreturn void fail_for_lack_of_route(struct rank *from, const struct rank *to)
+{
+    rank_fail(from, EXIT_BAD_INPUT,
+              "has no route to rank %d on %s: nothing joins clusters \"%s\" and \"%s\"",
+              to->process.index, rank_host_name(to).text, from->cluster->id, to->cluster->id);
+}
+
+static inline struct path *find_path(const struct endpoint *from, const struct endpoint *to)
+{
+    struct path *path = paths_find(&from->comm->world->paths, from->host, to->host);
+    if (UNLIKELY(!path))
+        fail_for_lack_of_route(from->owner, to->owner);
+    return path;
+}
+
+void transport_send(const struct endpoint *from, const struct endpoint *to, int64_t payload,
+                    void (*on_end)(void *subject), void *subject)
+{
+    struct path *path = find_path(from, to);
+    network_transfer(&from->comm->world->network, path, (double)(payload + ENVELOPE_BYTES), 0,
+                     on_end, subject);
+    path_unref(path);
+}
+
+double transport_envelope_delay(const struct endpoint *from, const struct endpoint *to)
+{
+    struct path *path = find_path(from, to);
+    double delay = network_delay(&from->comm->world->network, path, ENVELOPE_BYTES);
+    path_unref(path);
+    return delay;
+}
+
+/* A small message in the line between two ranks. The world maps each such pair to its last one. */
+struct turn {
+    struct turn *next;
+    struct world *world;
+    struct path *path;
+    uint64_t pair;
+    double bytes, sent_at;
+    void (*on_end)(void *subject);
+    void *subject;
+};
+
+static void end_turn(void *subject);
+
+static void take_turn(struct turn *turn)
+{
+    struct world *world = turn->world;
+    network_transfer(&world->network, turn->path, turn->bytes, world->sim.now - turn->sent_at,
+                     end_turn, turn);
+    path_unref(turn->path);
+}
+
+static void end_turn(void *subject)
+{
+    struct turn *turn = subject;
+    if (turn->next)
+        take_turn(turn->next);
+    else
+        map_set(&turn->world->last_turns, turn->pair, NULL);
+    turn->on_end(turn->subject);
+    arena_free(&turn->world->arena, turn, sizeof *turn);
+}
+
+void transport_send_small(const struct endpoint *from, const struct endpoint *to, int64_t payload,
+                          void (*on_end)(void *subject), void *subject)
+{
+    struct world *world = from->comm->world;
+    if (!world->config->eager_in_turn) {
+        transport_send(from, to, payload, on_end, subject);
+        return;
+    }
+    uint64_t pair =
+        (uint64_t)(from->owner - world->ranks) << 32 | (uint64_t)(to->owner - world->ranks);
+    struct turn *turn = arena_allocate(&world->arena, sizeof *turn);
+    *turn = (struct turn){NULL,
+                          world,
+                          find_path(from, to),
+                          pair,
+                          (double)(payload + ENVELOPE_BYTES),
+                          world->sim.now,
+                          on_end,
+                          subject};
+    struct turn *last = map_set(&world->last_turns, pair, turn);
+    if (last)
+        last->next = turn;
+    else
+        take_turn(turn);
+}
