@@ -30,3 +30,7 @@ static ALWAYS_INLINE void copy_bytes(void *to, const void *from, size_t bytes)
     else
         copy_both_ends(to, from, bytes, 4);
 }
+
+/* For a long copy whose target will have left the cache before it is read. The two may not overlap.
+ * Going round the cache is then about a quarter faster than memcpy(); otherwise it is slower. */
+void copy_past_cache(void *to, const void *from, size_t bytes);

@@ -20,3 +20,7 @@ expect_in err "OMP_NUM_THREADS has no effect"
 compile workloads/traffic.c
 run_exactly -np 100000 -platform million.xml ./traffic ring 1 8
 expect_between time 34e-6 35e-6
+
+# Many long messages at once are copied in another way. Every word is checked.
+compile workloads/collective.c
+run -np 32 ./collective allreduce 4000004

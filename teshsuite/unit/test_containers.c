@@ -55,5 +55,22 @@ TEST(a_short_copy_is_a_memmove)
     }
 }
 
+TEST(a_copy_past_the_cache_is_a_memcpy)
+{
+    for (size_t bytes = 0; bytes < 300; bytes += 7) {
+        for (size_t target = 0; target < 70; target++) {
+            char source[400];
+            char ours[400] = {0};
+            char theirs[400] = {0};
+            for (size_t i = 0; i < sizeof source; i++)
+                source[i] = (char)(i | 1);
+            copy_past_cache(ours + target, source + 3, bytes);
+            memcpy(theirs + target, source + 3, bytes);
+            assert_memory_equal(ours, theirs, sizeof ours);
+        }
+    }
+}
+
 TEST_GROUP("containers", CASE(a_map_agrees_with_an_array),
-           CASE(arena_blocks_never_overlap_and_are_reused), CASE(a_short_copy_is_a_memmove))
+           CASE(arena_blocks_never_overlap_and_are_reused), CASE(a_short_copy_is_a_memmove),
+           CASE(a_copy_past_the_cache_is_a_memcpy))

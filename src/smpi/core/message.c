@@ -20,13 +20,25 @@ static void end_transfer(void *subject)
     request_complete(receive);
 }
 
+static inline void copy_payload(const struct request *receive, const struct span *data,
+                                int64_t bytes)
+{
+    /* Its rank runs again after those that wait for the pending events, which do much the same. */
+    enum { LONG_BYTES = 256 << 10, CACHE_SHARE_BYTES = 8 << 20 };
+    size_t pending = receive->endpoint->comm->world->sim.events.pending;
+    if (UNLIKELY(bytes >= LONG_BYTES) && (double)bytes * (double)pending >= CACHE_SHARE_BYTES)
+        span_copy_past_cache(&receive->data, data, bytes);
+    else
+        span_copy(&receive->data, data, bytes);
+}
+
 /* `sender` is null if the send has returned already. */
 static inline void deliver(struct request *receive, struct envelope envelope,
                            const struct span *data, int64_t bytes, struct request *sender)
 {
     int64_t taken = min_int64(bytes, span_bytes(&receive->data));
     if (LIKELY(receive->endpoint->owner->stage < RANK_FINALIZED)) /* or its buffer may be gone */
-        span_copy(&receive->data, data, taken);
+        copy_payload(receive, data, taken);
     receive->status = (struct status){taken, envelope.source, envelope.tag,
                                       taken < bytes ? MPI_ERR_TRUNCATE : MPI_SUCCESS, false};
     receive->sender = sender;

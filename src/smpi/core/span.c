@@ -132,3 +132,15 @@ void span_copy_scattered(const struct span *to, const struct span *from, int64_t
     }
     memory_free(bounce);
 }
+
+void span_copy_past_cache(const struct span *to, const struct span *from, int64_t bytes)
+{
+    bool are_blocks = to->type->is_dense && from->type->is_dense && !to->type->is_phantom &&
+                      !from->type->is_phantom;
+    char *target = are_blocks ? span_block(to, bytes) : NULL;
+    const char *source = target ? span_block(from, bytes) : NULL;
+    if (source && (target + bytes <= source || source + bytes <= target))
+        copy_past_cache(target, source, (size_t)bytes);
+    else
+        span_copy(to, from, bytes);
+}

@@ -65,6 +65,8 @@ static inline char *span_block(const struct span *span, int64_t bytes)
 void span_pack(const struct span *span, int64_t skip, int64_t bytes, void *packed);
 void span_unpack(const struct span *span, int64_t skip, int64_t bytes, const void *packed);
 
+/* span_copy(), for a target that will not be read before much else has been. */
+void span_copy_past_cache(const struct span *to, const struct span *from, int64_t bytes);
 void span_copy_scattered(const struct span *to, const struct span *from, int64_t bytes);
 
 /* Copies the first packed `bytes`, which both must have. */
