@@ -1,5 +1,5 @@
-/* Computes pi as the integral of 4 / (1 + x^2) from 0 to 1, each rank taking a share of the steps.
- */
+/* Computes pi as the integral of 4 / (1 + x^2) from 0 to 1, each rank taking a share of the
+ * steps. */
 #include <mpi.h>
 #include <stdio.h>
 

@@ -72,8 +72,8 @@ static text_list command_for(const struct wish *wish)
     return command;
 }
 
-/* So that a shell reads it back, and CMake too, which wants an option's letters outside the quotes.
- */
+/* So that a shell reads it back, and CMake too, which wants an option's letters outside the
+ * quotes. */
 static void print_word(const char *word, FILE *out)
 {
     static const char plain[] =

@@ -1,5 +1,5 @@
-/* A growing array of any type. All zeros is an empty vector. Arguments must have no side effects.
- */
+/* A growing array of any type. All zeros is an empty vector. Arguments must have no side
+ * effects. */
 #pragma once
 
 #include "base/memory.h"

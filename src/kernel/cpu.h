@@ -1,5 +1,5 @@
-/* The cores of a host. With c cores and m computations, each advances at min(1, c / m) of a core.
- */
+/* The cores of a host. With c cores and m computations, each advances at min(1, c / m) of a
+ * core. */
 #pragma once
 
 #include "kernel/workshare.h"

@@ -21,7 +21,7 @@ struct path *network_path(struct network *network, const struct route *route,
 
 /* The time for which a transfer of `bytes` waits before it uses any bandwidth. */
 double network_delay(const struct network *network, const struct path *path, double bytes);
-/* Calls on_end(subject) once `bytes` have crossed the path. They set out `head_start` seconds ago.
- */
+/* Calls on_end(subject) once `bytes` have crossed the path. They set out `head_start` seconds
+ * ago. */
 void network_transfer(struct network *network, struct path *path, double bytes, double head_start,
                       void (*on_end)(void *subject), void *subject);

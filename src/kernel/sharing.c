@@ -29,8 +29,8 @@ struct postponed_link {
     struct link *link;
 };
 
-/* A link's level depends on those that are lower, so a link that is dear to solve waits for them.
- */
+/* A link's level depends on those that are lower, so a link that is dear to solve waits for
+ * them. */
 static void rebalance_or_postpone(struct sharing *sharing, struct link *link)
 {
     enum { DEAR_USERS = 16 };

@@ -1,5 +1,5 @@
-/* The last lines of a run, on standard error. They hold no real time, so that runs can be compared.
- */
+/* The last lines of a run, on standard error. They hold no real time, so that runs can be
+ * compared. */
 #pragma once
 
 #include "base/config.h"

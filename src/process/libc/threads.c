@@ -44,8 +44,8 @@ static int start_thread(pthread_t *thread, const pthread_attr_t *attributes,
                         struct thread_start start)
 {
     struct thread_start *copy = memory_duplicate(&start, sizeof start);
-    /* The C library clears this only for its very first thread, and each process may have a copy.
-     */
+    /* The C library clears this only for its very first thread, and each process may have a
+     * copy. */
     __libc_single_threaded = false;
     atomic_fetch_add(&threads_running, 1);
     int error = REAL(pthread_create)(thread, attributes, run_thread, copy);
@@ -105,8 +105,8 @@ INTERPOSED void thrd_exit(int res)
     pthread_exit((void *)(intptr_t)res);
 }
 
-/* Programs split their work by omp_get_max_threads(), which would echo this instead of the limit.
- */
+/* Programs split their work by omp_get_max_threads(), which would echo this instead of the
+ * limit. */
 void omp_set_num_threads(int count);
 
 INTERPOSED void omp_set_num_threads(int count)

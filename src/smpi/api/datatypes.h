@@ -3,8 +3,8 @@
 
 #include "smpi/api/checks.h"
 
-/* What every constructor comes down to: `count` blocks. Each array replaces the scalar before it.
- */
+/* What every constructor comes down to: `count` blocks. Each array replaces the scalar before
+ * it. */
 struct type_layout {
     int64_t count;
     int64_t length;

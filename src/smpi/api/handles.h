@@ -4,8 +4,8 @@
 
 #include "base/vector.h"
 
-/* The value of bits 26 to 29 of a handle, as in MPICH. Messages take a number that it leaves free.
- */
+/* The value of bits 26 to 29 of a handle, as in MPICH. Messages take a number that it leaves
+ * free. */
 enum handle_kind {
     HANDLE_COMM = 1,
     HANDLE_GROUP = 2,

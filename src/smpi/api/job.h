@@ -6,12 +6,22 @@
 
 enum { PREDEFINED_ATTRIBUTES = 7 };
 
+/* The ranks that have exited with a status other than 0. */
+struct failed_exits {
+    int count;
+    const struct rank *first;
+    int first_status;
+    double first_date;
+    struct event grace_end;
+};
+
 struct job {
     struct world world;
     struct handle_table handles[HANDLE_KINDS];
     struct group *empty_group;
     int ranks_in_init;
     struct deferred end_of_init;
+    struct failed_exits failed;
     int attributes[PREDEFINED_ATTRIBUTES]; /* programs are given their addresses */
 };
 

@@ -4,7 +4,7 @@
 
 #include <signal.h>
 
-enum { MAX_LISTED_RANKS = 8 };
+enum { MAX_LISTED_RANKS = 8, GRACE_SECONDS = 1 };
 
 static const char stack_overflow_text[] =
     "overflowed its stack\n  hint: raise its size in KiB with --cfg=contexts/stack-size:N";
@@ -28,24 +28,45 @@ void outcome_report_signal(const struct rank *rank, const char *what, const void
     outcome_report(rank, depth > 0 && depth <= stacks->guard_bytes ? stack_overflow_text : what);
 }
 
-void outcome_note_exit(struct outcome *outcome, struct rank *rank, int status)
+static void report_failed_exits(const struct failed_exits *failed)
 {
-    if (status == 0)
+    if (failed->count == 0)
         return;
-
-    if (outcome->failed_count++ == 0)
-        *outcome = (struct outcome){rank, status, 1, rank->world->sim.now};
+    char *what = text_format("exited with status %d", failed->first_status);
+    if (failed->count > 1)
+        text_append(&what, ", the first of %d that failed", failed->count);
+    report_at(failed->first, failed->first_date, what);
+    memory_free(what);
 }
 
-void outcome_report_failed_exits(const struct outcome *outcome)
+static void end_after_grace(struct event *grace_end)
 {
-    if (outcome->failed_count == 0)
+    const struct failed_exits *failed = CONTAINER_OF(grace_end, struct failed_exits, grace_end);
+    process_flush_all();
+    report_failed_exits(failed);
+    process_end_run(failure_status(failed->first_status));
+}
+
+void outcome_note_exit(const struct rank *rank, int status)
+{
+    struct failed_exits *failed = &job_of(rank)->failed;
+    struct sim *sim = &rank->world->sim;
+    if (status == 0)
         return;
-    char *what = text_format("exited with status %d", outcome->first_status);
-    if (outcome->failed_count > 1)
-        text_append(&what, ", the first of %d that failed", outcome->failed_count);
-    report_at(outcome->first_failed, outcome->first_date, what);
-    memory_free(what);
+    if (failed->count++ == 0)
+        *failed = (struct failed_exits){1, rank, status, sim->now, {.fire = end_after_grace}};
+    /* A real launcher kills the job when a rank fails without MPI_Finalize. The others may have
+     * something to say first, such as a usage text. */
+    if (rank->stage != RANK_FINALIZED && failed->grace_end.state == EVENT_IDLE)
+        event_schedule(&sim->events, &failed->grace_end, sim->now + GRACE_SECONDS);
+}
+
+void outcome_fail(struct rank *rank, int status, const char *what)
+{
+    process_flush_all();
+    report_failed_exits(&job_of(rank)->failed);
+    outcome_report(rank, what);
+    process_end_run(status);
 }
 
 static void report_deadlock(const struct world *world)
@@ -70,10 +91,11 @@ static void report_deadlock(const struct world *world)
         fprintf(stderr, "  and %zu more\n", stuck - listed);
 }
 
-int outcome_conclude(const struct outcome *outcome, const struct world *world, bool reports_exits)
+int outcome_conclude(const struct job *job, bool reports_exits)
 {
+    const struct world *world = &job->world;
     if (reports_exits)
-        outcome_report_failed_exits(outcome);
+        report_failed_exits(&job->failed);
     if (world->sim.overflowed) {
         outcome_report(CONTAINER_OF(world->sim.overflowed, struct rank, actor),
                        stack_overflow_text);
@@ -81,7 +103,7 @@ int outcome_conclude(const struct outcome *outcome, const struct world *world, b
     }
     if (world->sim.live_actors > 0)
         report_deadlock(world);
-    if (outcome->failed_count > 0)
-        return failure_status(outcome->first_status);
+    if (job->failed.count > 0)
+        return failure_status(job->failed.first_status);
     return world->sim.live_actors > 0 ? EXIT_DEADLOCK : 0;
 }

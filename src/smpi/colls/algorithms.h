@@ -3,8 +3,8 @@
 
 #include "smpi/colls/patterns.h"
 
-/* What may be true of a call. An algorithm's needs and a selector's conditions are sets of these.
- */
+/* What may be true of a call. An algorithm's needs and a selector's conditions are sets of
+ * these. */
 enum trait {
     POWER_OF_TWO = 1 << 0,
     COMMUTATIVE = 1 << 1,

@@ -15,8 +15,8 @@ struct blocks {
     const struct datatype *const *types; /* one for each block; `starts` is then in bytes */
 };
 
-/* Blocks of `step` elements. Those past the span's end are empty, and the last takes what is left.
- */
+/* Blocks of `step` elements. Those past the span's end are empty, and the last takes what is
+ * left. */
 static inline struct blocks row_cut(struct span span, int number, int64_t step)
 {
     return (struct blocks){span, number, .step = step};

@@ -115,8 +115,8 @@ struct span coll_scratch(struct coll *coll, struct span like, int64_t count)
     struct span scratch = {NULL, count, like.type, NULL};
     if (span_bytes(&scratch) == 0 || like.type->is_phantom)
         return scratch;
-    /* A user's function may assign whole elements, padding included, and expects their alignment.
-     */
+    /* A user's function may assign whole elements, padding included, and expects their
+     * alignment. */
     struct footprint footprint = span_footprint(&scratch);
     int64_t low = min_int64(footprint.low, like.type->lb) & -(int64_t) _Alignof(max_align_t);
     int64_t high = max_int64(footprint.high, like.type->lb + count * like.type->extent);

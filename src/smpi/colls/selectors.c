@@ -54,8 +54,8 @@ static const struct rule mpich4[] = {
 
 #define ON(first, last) .ranks_from = (first), .ranks_below = (last) + 1
 
-/* SimGrid's default. For alltoall, and for allreduce on a derived type, it has Open MPI's figures.
- */
+/* SimGrid's default. For alltoall, and for allreduce on a derived type, it has Open MPI's
+ * figures. */
 static const struct rule simgrid_default[] = {
     {COLL_ALLGATHER, "direct", ALWAYS},
     {COLL_ALLGATHERV, "direct", ALWAYS},

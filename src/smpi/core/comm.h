@@ -53,7 +53,7 @@ static inline void comm_unref(struct comm *comm)
         comm_destroy(comm);
 }
 
-/* The meeting of this member's next collective call. O(1), however far ahead of the others it is.
- */
+/* The meeting of this member's next collective call. O(1), however far ahead of the others it
+ * is. */
 struct meeting *meeting_join(struct endpoint *endpoint);
 void meeting_leave(struct meeting *meeting, struct comm *comm);

@@ -4,8 +4,8 @@
 #include <mpi.h>
 #include <wchar.h>
 
-/* In MPICH's interface the low byte of a handle numbers the type. Five pairs have a series apart.
- */
+/* In MPICH's interface the low byte of a handle numbers the type. Five pairs have a series
+ * apart. */
 enum { FIRST_PAIR = 0x48, POSITIONS = FIRST_PAIR + 5 };
 #define POSITION(handle) (((handle)&0xff) + ((handle) < 0 ? FIRST_PAIR : 0))
 

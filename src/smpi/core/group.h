@@ -52,8 +52,8 @@ int group_rank_of(struct group *group, int world_rank);
 /* All the members by world rank. The array is the group's. */
 const struct group_member *group_sorted_members(struct group *group);
 
-/* Adds `count` members of `source`, from its rank `first` on and every `stride`. O(runs crossed).
- */
+/* Adds `count` members of `source`, from its rank `first` on and every `stride`. O(runs
+ * crossed). */
 void group_add_from(struct group *draft, const struct group *source, int first, int stride,
                     int count);
 /* Adds the members of `source` that are, or are not, in `other`. */

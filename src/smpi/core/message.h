@@ -32,8 +32,8 @@ enum call_style {
     LENDING,
 };
 
-/* Starts an inactive request. A send may first block for its overhead, which depends on the style.
- */
+/* Starts an inactive request. A send may first block for its overhead, which depends on the
+ * style. */
 void request_start(struct request *request, enum call_style style);
 void request_reclaim(struct request *send);
 /* Starts a receive of a message that was taken out of its queue. */

@@ -10,15 +10,15 @@ enum {
     POLLS_BEFORE_WATCHING = 8192,
     POLLS_WATCHED = 512,
     MAX_WATCHED_STACK_BYTES = 16384,
-    /* Without a cycle, the patience of all the polling ranks together, and the least that each has.
-     */
+    /* Without a cycle, the patience of all the polling ranks together, and the least that each
+     * has. */
     SHARED_PATIENCE = 4 << 20,
     LEAST_PATIENCE = 1 << 16,
     /* A spinning rank's naps double every so many, so each is about 1 % of the wait so far. */
     NAPS_PER_DOUBLING = 64,
     MAX_DOUBLINGS = 60,
-    /* Work between polls counts against spinning, by this many polls: noise alone cannot stop it.
-     */
+    /* Work between polls counts against spinning, by this many polls: noise alone cannot stop
+     * it. */
     POLLS_FORGIVEN_BY_WORK = 4 * POLLS_PER_NAP,
 };
 

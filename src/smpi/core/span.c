@@ -74,8 +74,8 @@ static void walk_span(const struct span *span, int64_t skip, int64_t bytes, char
 {
     if (bytes == 0 || span->type->is_phantom)
         return;
-    /* Only the elements concerned are located, which keeps a short message to a long buffer cheap.
-     */
+    /* Only the elements concerned are located, which keeps a short message to a long buffer
+     * cheap. */
     const struct datatype *type = span->type;
     int64_t first = skip / type->size;
     struct span part = span_slice(*span, first, (skip + bytes - 1) / type->size - first + 1);

@@ -1,0 +1,72 @@
+#include "smpi/api/services.h"
+
+#include "smpi/api/job.h"
+#include "smpi/api/outcome.h"
+#include "smpi/core/timing.h"
+
+/* The C library may be called inside an MPI call too, by a reduction of the program's. */
+static struct rank *leave_program(void)
+{
+    struct rank *rank = rank_of(process_resident);
+    if (!rank->call_name)
+        rank_end_burst(rank);
+    return rank;
+}
+
+static void return_to_program(struct rank *rank)
+{
+    process_make_resident(&rank->process);
+    if (!rank->call_name)
+        rank_start_burst(rank);
+}
+
+static double serve_clock(bool may_switch)
+{
+    struct rank *rank = leave_program();
+    double date = rank_read_clock(rank, may_switch);
+    return_to_program(rank);
+    return date;
+}
+
+static void serve_sleep(double seconds, bool may_switch)
+{
+    struct rank *rank = leave_program();
+    if (may_switch && rank->cpu)
+        rank_settle(rank); /* it computes first, among the ranks that compute now */
+    rank->owed_delay += seconds;
+    if (may_switch)
+        rank_settle(rank);
+    return_to_program(rank);
+}
+
+static void serve_exit(int status)
+{
+    struct rank *rank = leave_program();
+    rank->call_name = NULL;
+    rank_settle(rank);
+    outcome_note_exit(rank, status);
+    rank->stage = RANK_EXITED;
+    actor_exit(&rank->actor);
+}
+
+static int serve_host_name(char *name, size_t room)
+{
+    return snprintf(name, room, "%s", rank_host_name(rank_of(process_resident)).text);
+}
+
+static void serve_report(struct process *process, const char *what)
+{
+    outcome_report(rank_of(process), what);
+}
+
+static void serve_signal_report(const char *what, const void *address)
+{
+    struct rank *rank = rank_of(process_resident);
+    struct actor *running = rank->world->sim.running;
+    if (running && process_on_main_thread)
+        rank = CONTAINER_OF(running, struct rank, actor);
+    outcome_report_signal(rank, what, address);
+}
+
+const struct process_services rank_services = {serve_clock,     serve_sleep,  serve_exit,
+                                               serve_host_name, serve_report, serve_signal_report};
