@@ -136,7 +136,7 @@ bool check_freeable(struct call *call, const char *name, int handle)
 {
     if (!handle_is_predefined(handle) || handle == MPI_GROUP_EMPTY || handle == MPI_MESSAGE_NO_PROC)
         return true;
-    enum handle_kind kind = (uint32_t)handle >> HANDLE_INDEX_BITS & (HANDLE_KINDS - 1);
+    enum handle_kind kind = handle_kind_of(handle);
     int error = kind == HANDLE_COMM ? MPI_ERR_COMM : kind == HANDLE_OP ? MPI_ERR_OP : MPI_ERR_TYPE;
     call_fail(call, error, "%s is predefined, and cannot be freed", name);
     return false;

@@ -57,7 +57,7 @@ static inline bool check_comm(struct call *call, const char *name, MPI_Comm hand
 {
     struct rank *rank = call->rank;
     if (handle == MPI_COMM_WORLD)
-        *endpoint = &rank->world->comm->endpoints[rank->process.index];
+        *endpoint = comm_world(rank);
     else if (handle == MPI_COMM_SELF)
         *endpoint = comm_self(rank);
     else if (!(*endpoint = call_object(call, HANDLE_COMM, handle)))

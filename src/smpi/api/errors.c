@@ -139,7 +139,7 @@ static struct endpoint *endpoint_in_charge(const struct call *call)
         return call->endpoint;
     if (rank->self && rank->self->errhandler)
         return rank->self;
-    return &rank->world->comm->endpoints[rank->process.index];
+    return comm_world(rank);
 }
 
 void call_raise(struct call *call, int error)

@@ -37,6 +37,11 @@ static inline uint32_t first_handle_of(enum handle_kind kind)
     return 0xC0000000U | (uint32_t)kind << HANDLE_INDEX_BITS;
 }
 
+static inline enum handle_kind handle_kind_of(int handle)
+{
+    return (uint32_t)handle >> HANDLE_INDEX_BITS & (HANDLE_KINDS - 1);
+}
+
 static inline bool handle_is_predefined(int handle)
 {
     return (uint32_t)handle < first_handle_of(0);
@@ -70,8 +75,7 @@ static inline void *handle_object(const struct handle_table *tables, enum handle
 /* Requires a live handle. */
 static inline void handle_release(struct handle_table *tables, int handle)
 {
-    struct handle_table *table =
-        &tables[(uint32_t)handle >> HANDLE_INDEX_BITS & (HANDLE_KINDS - 1)];
+    struct handle_table *table = &tables[handle_kind_of(handle)];
     uint32_t index = (uint32_t)handle & HANDLE_INDEX_MASK;
     table->slots.items[index] = (struct handle_slot){NULL, -1, table->first_free};
     table->first_free = index + 1;

@@ -18,7 +18,7 @@ const struct algorithm algorithms[] = {
      "the same, each rank starting with the next"},
     {ALLGATHERS, "ring", pairwise_exchange, {.pairing = SHIFT}, 0,
      "straight to each rank in turn, despite the name"},
-    {ALLGATHERS | ALLTOALLS, "pair", pairwise_exchange, {.pairing = XOR}, POWER_OF_TWO,
+    {ALLGATHERS | ALLTOALLS, "pair", pairwise_exchange, {.pairing = XOR_IF_POSSIBLE}, POWER_OF_TWO,
      "one exchange with each rank in turn, paired by xor"},
     {FOR(ALLGATHER), "NTSLR", ring_allgather, {0}, 0, "blocks go round a ring"},
     {FOR(ALLGATHERV), "mpich_ring", ring_allgather, {.min_piece_bytes = 256 << 10}, 0,

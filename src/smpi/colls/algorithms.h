@@ -36,6 +36,12 @@ static inline bool algorithm_serves(const struct algorithm *algorithm,
     return algorithm->operations >> operation & 1;
 }
 
+/* 0 if it can serve a call that has these traits. */
+static inline unsigned algorithm_unmet_needs(const struct algorithm *algorithm, unsigned traits)
+{
+    return algorithm->needs & ~traits;
+}
+
 /* Null if the operation has no such algorithm. */
 const struct algorithm *algorithm_find(enum coll_operation operation, const char *name);
 const char *operation_name(enum coll_operation operation);

@@ -52,13 +52,8 @@ void binomial_reduce(struct coll *coll, const struct coll_args *args, const stru
             incoming = spare;
         }
     }
-    if (coll->rank == top && top == args->root) {
-        coll_copy(coll, args->receive.span, partial);
-        return;
-    }
-    coll_send(coll, coll->rank == top ? args->root : node.parent, partial);
-    if (coll->rank == args->root)
-        coll_receive(coll, top, args->receive.span);
+    coll_send(coll, node.parent, partial);
+    coll_hand_over(coll, top, partial, args->root, args->receive.span);
 }
 
 /* A packed row for the blocks of a node's subtree, which are like `own`. */

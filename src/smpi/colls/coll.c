@@ -92,6 +92,16 @@ void coll_copy(struct coll *coll, struct span to, struct span from)
         span_copy(&to, &from, min_int64(span_bytes(&to), span_bytes(&from)));
 }
 
+void coll_hand_over(struct coll *coll, int from, struct span out, int to, struct span in)
+{
+    if (coll->rank == from && from == to)
+        coll_copy(coll, in, out);
+    else if (coll->rank == from)
+        coll_send(coll, to, out);
+    else if (coll->rank == to)
+        coll_receive(coll, from, in);
+}
+
 void coll_combine(struct coll *coll, const struct op *op, struct span mine, struct span theirs,
                   bool theirs_come_first)
 {

@@ -65,6 +65,8 @@ void coll_wait(struct coll *coll);
 
 /* Takes no time, and does nothing if both are the same buffer. */
 void coll_copy(struct coll *coll, struct span to, struct span from);
+/* Moves `out` of rank `from` to `in` of rank `to`, which may be itself. Others do nothing. */
+void coll_hand_over(struct coll *coll, int from, struct span out, int to, struct span in);
 /* Reduces `theirs` into `mine`, keeping the order of ranks. May overwrite `theirs`. */
 void coll_combine(struct coll *coll, const struct op *op, struct span mine, struct span theirs,
                   bool theirs_come_first);

@@ -116,12 +116,12 @@ choose_for_all(const struct coll *coll, enum coll_operation operation, const str
     const struct selection *selection = rank->world->collectives;
     const struct algorithm *forced = selection->operations[operation].forced;
     struct call_facts facts = facts_of(coll, operation, args);
-    if (forced && (forced->needs & ~facts.traits))
+    unsigned unmet = forced ? algorithm_unmet_needs(forced, facts.traits) : 0;
+    if (unmet)
         rank_fail(rank, EXIT_BAD_INPUT,
                   "was refused: %s algorithm \"%s\" cannot run on %d ranks: it needs %s\n"
                   "  hint: these can: %s",
-                  operation_name(operation), forced->name, coll->size,
-                  need_description(forced->needs & ~facts.traits),
+                  operation_name(operation), forced->name, coll->size, need_description(unmet),
                   selection_usable_names(operation, facts.traits));
     return selection_choose(selection, operation, &facts);
 }

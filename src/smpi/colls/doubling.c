@@ -57,13 +57,11 @@ void doubling_allreduce(struct coll *coll, const struct coll_args *args,
 {
     (void)variant;
     struct span result = args->receive.span;
-    struct span incoming = coll_scratch(coll, result, result.count);
-    coll_copy(coll, result, args->send.span);
-    struct fold fold = fold_in(coll, args->op, ODD_SURVIVES, result, incoming);
+    struct fold fold = fold_in(coll, args->op, ODD_SURVIVES, args->send.span, result);
     for (int distance = 1; fold.position >= 0 && distance < fold.size; distance *= 2) {
         int peer = fold_rank_at(&fold, fold.position ^ distance);
-        coll_exchange(coll, peer, result, peer, incoming);
-        coll_combine(coll, args->op, result, incoming, peer < coll->rank);
+        coll_exchange(coll, peer, result, peer, fold.incoming);
+        coll_combine(coll, args->op, result, fold.incoming, peer < coll->rank);
     }
     fold_out(coll, &fold, result, result);
 }

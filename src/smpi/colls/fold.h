@@ -10,6 +10,7 @@ struct fold {
     int size, pairs;
     int position; /* among the survivors; -1 for a rank that dropped out */
     enum survivor survivor;
+    struct span incoming; /* room for what a peer sends */
 };
 
 static inline int fold_rank_at(const struct fold *fold, int position)
@@ -17,18 +18,20 @@ static inline int fold_rank_at(const struct fold *fold, int position)
     return position < fold->pairs ? 2 * position + (int)fold->survivor : position + fold->pairs;
 }
 
-/* A survivor's `partial` takes in its partner's, through `incoming`. */
+/* `partial` starts as the rank's `own` vector. A survivor's then takes in its partner's. */
 static inline struct fold fold_in(struct coll *coll, const struct op *op, enum survivor survivor,
-                                  struct span partial, struct span incoming)
+                                  struct span own, struct span partial)
 {
+    coll_copy(coll, partial, own);
     int size = floor_power_of_two(coll->size);
-    struct fold fold = {size, coll->size - size, coll->rank - (coll->size - size), survivor};
+    struct fold fold = {size, coll->size - size, coll->rank - (coll->size - size), survivor,
+                        coll_scratch(coll, partial, partial.count)};
     if (coll->rank >= 2 * fold.pairs)
         return fold;
     int partner = coll->rank ^ 1;
     if (coll->rank % 2 == (int)survivor) {
-        coll_receive(coll, partner, incoming);
-        coll_combine(coll, op, partial, incoming, partner < coll->rank);
+        coll_receive(coll, partner, fold.incoming);
+        coll_combine(coll, op, partial, fold.incoming, partner < coll->rank);
         fold.position = coll->rank / 2;
     } else {
         coll_send(coll, partner, partial);

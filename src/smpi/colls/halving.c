@@ -10,7 +10,7 @@ enum distances {
 
 /* The row has a block for each survivor. Returns the one that this rank is left with. */
 static int halve(struct coll *coll, const struct op *op, const struct fold *fold,
-                 const struct blocks *row, struct span incoming, enum distances distances)
+                 const struct blocks *row, enum distances distances)
 {
     int first = 0;
     for (int half = fold->size / 2; half > 0; half /= 2) {
@@ -18,7 +18,7 @@ static int halve(struct coll *coll, const struct op *op, const struct fold *fold
         int peer = fold_rank_at(fold, fold->position ^ distance);
         first += peer < coll->rank ? half : 0;
         struct span kept = row_range(row, first, first + half);
-        struct span theirs = span_slice(incoming, 0, kept.count);
+        struct span theirs = span_slice(fold->incoming, 0, kept.count);
         coll_exchange(coll, peer, row_range(row, first ^ half, (first ^ half) + half), peer,
                       theirs);
         coll_combine(coll, op, kept, theirs, peer < coll->rank);
@@ -32,12 +32,10 @@ void halving_allreduce(struct coll *coll, const struct coll_args *args,
 {
     (void)variant;
     struct span result = args->receive.span;
-    struct span incoming = coll_scratch(coll, result, result.count);
-    coll_copy(coll, result, args->send.span);
-    struct fold fold = fold_in(coll, args->op, ODD_SURVIVES, result, incoming);
+    struct fold fold = fold_in(coll, args->op, ODD_SURVIVES, args->send.span, result);
     if (fold.position >= 0) {
         struct blocks row = row_cut(result, fold.size, result.count / fold.size);
-        int first = halve(coll, args->op, &fold, &row, incoming, RISING);
+        int first = halve(coll, args->op, &fold, &row, RISING);
         for (int held = 1; held < fold.size; first &= ~held, held *= 2) {
             int peer = fold_rank_at(&fold, fold.position ^ fold.size / 2 / held);
             coll_exchange(coll, peer, row_range(&row, first, first + held), peer,
@@ -70,11 +68,9 @@ void halving_reduce(struct coll *coll, const struct coll_args *args, const struc
     struct span own = args->send.span;
     struct span partial =
         coll->rank == root ? args->receive.span : coll_scratch(coll, own, own.count);
-    struct span incoming = coll_scratch(coll, own, own.count);
-    coll_copy(coll, partial, own);
-    struct fold fold = fold_in(coll, args->op, EVEN_SURVIVES, partial, incoming);
+    struct fold fold = fold_in(coll, args->op, EVEN_SURVIVES, own, partial);
     struct blocks row = row_cut(partial, fold.size, partial.count / fold.size);
-    int first = fold.position >= 0 ? halve(coll, args->op, &fold, &row, incoming, RISING) : 0;
+    int first = fold.position >= 0 ? halve(coll, args->op, &fold, &row, RISING) : 0;
 
     int goal = root < 2 * fold.pairs ? root / 2 : root - fold.pairs;
     if (fold_rank_at(&fold, goal) != root) { /* it dropped out, and takes over from rank 0 */
@@ -97,15 +93,14 @@ void halving_reduce_scatter(struct coll *coll, const struct coll_args *args,
 {
     (void)variant;
     struct blocks by_rank = args->send;
-    by_rank.span = coll_scratch_copy(coll, by_rank.span);
-    struct span incoming = coll_scratch(coll, by_rank.span, by_rank.span.count);
-    struct fold fold = fold_in(coll, args->op, ODD_SURVIVES, by_rank.span, incoming);
+    by_rank.span = coll_scratch(coll, by_rank.span, by_rank.span.count);
+    struct fold fold = fold_in(coll, args->op, ODD_SURVIVES, args->send.span, by_rank.span);
     if (fold.position >= 0) {
         int64_t *starts = coll_allocate(coll, ((size_t)fold.size + 1) * sizeof *starts);
         for (int position = 0; position <= fold.size; position++)
             starts[position] = row_start(&by_rank, position + (int)min_int64(position, fold.pairs));
         halve(coll, args->op, &fold, &(struct blocks){by_rank.span, fold.size, .starts = starts},
-              incoming, FALLING);
+              FALLING);
         coll_copy(coll, args->receive.span, block_at(&by_rank, coll->rank));
     }
     fold_out(coll, &fold, block_at(&by_rank, coll->rank & ~1), args->receive.span);
@@ -129,8 +124,9 @@ void ordered_halving_reduce_scatter(struct coll *coll, const struct coll_args *a
     for (int block = 0; block < coll->size; block++)
         coll_copy(coll, block_at(&row, reversed_bits(block, coll->size)),
                   block_at(&args->send, block));
-    struct fold nobody_drops = {.size = coll->size, .position = coll->rank};
-    int own = halve(coll, args->op, &nobody_drops, &row,
-                    coll_scratch(coll, row.span, row.span.count / 2), RISING);
+    struct fold nobody_drops = {.size = coll->size,
+                                .position = coll->rank,
+                                .incoming = coll_scratch(coll, row.span, row.span.count / 2)};
+    int own = halve(coll, args->op, &nobody_drops, &row, RISING);
     coll_copy(coll, args->receive.span, block_at(&row, own));
 }

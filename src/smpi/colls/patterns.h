@@ -13,7 +13,7 @@ struct variant {
         ASCENDING,   /* likewise, from rank 0 */
         ALTERNATING, /* from rank 0, a send and a receive for each */
     } order;
-    enum { SHIFT, XOR, XOR_IF_POSSIBLE } pairing;
+    enum { SHIFT, XOR_IF_POSSIBLE } pairing;
     bool one_by_one, far_first, by_doubling, sends_to_self, skips_empty, exclusive;
     int64_t min_piece_bytes;
 };

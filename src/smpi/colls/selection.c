@@ -14,7 +14,7 @@ char *selection_usable_names(enum coll_operation operation, unsigned traits)
 {
     char *names = NULL;
     for (const struct algorithm *algorithm = algorithms; algorithm->name; algorithm++)
-        if (algorithm_serves(algorithm, operation) && !(algorithm->needs & ~traits))
+        if (algorithm_serves(algorithm, operation) && !algorithm_unmet_needs(algorithm, traits))
             text_append(&names, "%s%s", names ? ", " : "", algorithm->name);
     return names;
 }
@@ -79,7 +79,8 @@ static bool is_below(int64_t value, int64_t bound)
 static bool applies(const struct choice *choice, const struct call_facts *facts)
 {
     const struct rule *rule = choice->rule;
-    return !((rule->when | choice->algorithm->needs) & ~facts->traits) &&
+    return !(rule->when & ~facts->traits) &&
+           !algorithm_unmet_needs(choice->algorithm, facts->traits) &&
            facts->ranks >= rule->ranks_from && is_below(facts->ranks, rule->ranks_below) &&
            is_below(facts->bytes, rule->bytes_below) && is_below(facts->count, rule->count_below);
 }
@@ -97,7 +98,7 @@ const struct algorithm *selection_choose(const struct selection *selection,
                                          const struct call_facts *facts)
 {
     const struct operation_choices *own = &selection->operations[operation];
-    if (own->forced && !(own->forced->needs & ~facts->traits))
+    if (own->forced && !algorithm_unmet_needs(own->forced, facts->traits))
         return own->forced;
     static const struct algorithm skipping = {.name = "nothing", .run = send_nothing};
     if (own->skips_empty_calls && (facts->traits & NO_DATA))

@@ -24,16 +24,6 @@ static struct levels levels_of(const struct coll *coll)
     };
 }
 
-static void hand_over(struct coll *coll, int from, struct span out, int to, struct span in)
-{
-    if (coll->rank == from && from == to)
-        coll_copy(coll, in, out);
-    else if (coll->rank == from)
-        coll_send(coll, to, out);
-    else if (coll->rank == to)
-        coll_receive(coll, from, in);
-}
-
 void two_level_barrier(struct coll *coll, const struct coll_args *args,
                        const struct variant *variant)
 {
@@ -51,7 +41,7 @@ void two_level_bcast(struct coll *coll, const struct coll_args *args, const stru
     struct levels levels = levels_of(coll);
     struct span vector = args->receive.span;
     int root_host = levels.locality->host_of[args->root];
-    hand_over(coll, args->root, vector, levels.locality->leaders[root_host], vector);
+    coll_hand_over(coll, args->root, vector, levels.locality->leaders[root_host], vector);
     if (levels.leads)
         coll_run(&levels.leaders, COLL_BCAST, vector_args(vector, vector, NULL, root_host));
     else if (coll->rank == args->root) /* its buffer may be read-only */
@@ -70,7 +60,8 @@ void two_level_reduce(struct coll *coll, const struct coll_args *args,
     coll_run(&levels.host, COLL_REDUCE, vector_args(own, partial, args->op, 0));
     if (levels.leads)
         coll_run(&levels.leaders, COLL_REDUCE, vector_args(partial, partial, args->op, root_host));
-    hand_over(coll, levels.locality->leaders[root_host], partial, args->root, args->receive.span);
+    coll_hand_over(coll, levels.locality->leaders[root_host], partial, args->root,
+                   args->receive.span);
 }
 
 void two_level_allreduce(struct coll *coll, const struct coll_args *args,

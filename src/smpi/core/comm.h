@@ -47,6 +47,12 @@ struct comm {
 struct comm *comm_create(struct world *world, struct group *group);
 void comm_destroy(struct comm *comm);
 
+/* The rank's endpoint in MPI_COMM_WORLD. */
+static inline struct endpoint *comm_world(const struct rank *rank)
+{
+    return &rank->world->comm->endpoints[rank->process.index];
+}
+
 static inline void comm_unref(struct comm *comm)
 {
     if (--comm->references == 0)
