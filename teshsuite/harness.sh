@@ -32,6 +32,11 @@ compile() {
     "$compiler" -O2 -g -Wall -Wextra -Werror -I"$tests/programs" -o "$name" "$tests/$source" "$@"
 }
 
+# ranks_of NAME: how many ranks a file of programs/cases/ asks for.
+ranks_of() {
+    sed -n 's|^// ranks: ||p' "$tests/programs/cases/$1"
+}
+
 # attempt COMMAND...: keeps the output in "out" and "err", and the status for expect_status.
 attempt() {
     last_run=$*

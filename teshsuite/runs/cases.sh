@@ -5,7 +5,7 @@ source "$(dirname "$0")/../harness.sh"
 
 for source in "$tests"/programs/cases/*; do
     name=$(basename "$source")
-    ranks=$(sed -n 's|^// ranks: ||p' "$source")
+    ranks=$(ranks_of "$name")
     compile "programs/cases/$name"
     run -np "$ranks" "./${name%.*}"
     expect_ok
@@ -19,7 +19,7 @@ done
 for flags in -no-pie -fPIC; do
     for name in process-strtok-getopt process-globals process-ambient; do
         compile "programs/cases/$name.c" "$flags"
-        run -np "$(sed -n 's|^// ranks: ||p' "$tests/programs/cases/$name.c")" "./$name"
+        run -np "$(ranks_of "$name.c")" "./$name"
         expect_ok
     done
 done

@@ -32,7 +32,7 @@ expect_status 0
 
 for name in p2p-modes comm-groups coll-operations; do
     mpich_cc -I"$tests/programs" "$tests/programs/cases/$name.c" -o "$name"
-    run -np "$(sed -n 's|^// ranks: ||p' "$tests/programs/cases/$name.c")" "./$name"
+    run -np "$(ranks_of "$name.c")" "./$name"
     expect_ok
 done
 

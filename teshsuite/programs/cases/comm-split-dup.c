@@ -5,9 +5,8 @@
 
 int main(int argc, char **argv)
 {
-    int rank;
     MPI_Init(&argc, &argv);
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    int rank = world_rank();
 
     const int keys[] = {7, -3, 0, 7, -9}, world_rank_of[] = {4, 1, 0, 3};
     MPI_Comm part, twin;
@@ -36,9 +35,5 @@ int main(int argc, char **argv)
         MPI_Comm_free(&part);
     }
 
-    MPI_Barrier(MPI_COMM_WORLD);
-    MPI_Finalize();
-    if (rank == 0)
-        puts("ok");
-    return 0;
+    return finish();
 }

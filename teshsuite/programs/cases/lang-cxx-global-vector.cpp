@@ -15,9 +15,8 @@ struct Registrar {
 
 int main(int argc, char **argv)
 {
-    int rank;
     MPI_Init(&argc, &argv);
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    int rank = world_rank();
 
     CHECK((history == std::vector<int>{1, 2, 3, 4}));
     history[0] = 10 + rank;
@@ -31,9 +30,5 @@ int main(int argc, char **argv)
     CHECK(history.size() == 1000UL * (rank + 1));
     CHECK(history[0] == 10 + left && history[499] == 20 + left && history[500] == 20 + rank);
 
-    MPI_Barrier(MPI_COMM_WORLD);
-    MPI_Finalize();
-    if (rank == 0)
-        puts("ok");
-    return 0;
+    return finish();
 }

@@ -12,9 +12,8 @@ static int receive_class(int *buffer, int count, int tag, MPI_Status *status)
 
 int main(int argc, char **argv)
 {
-    int rank;
     MPI_Init(&argc, &argv);
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    int rank = world_rank();
 
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
     if (rank == 0) {
@@ -35,9 +34,5 @@ int main(int argc, char **argv)
         CHECK(count == 0 && got[2] == -1);
     }
 
-    MPI_Barrier(MPI_COMM_WORLD);
-    MPI_Finalize();
-    if (rank == 0)
-        puts("ok");
-    return 0;
+    return finish();
 }

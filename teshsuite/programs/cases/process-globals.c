@@ -16,9 +16,8 @@ static int next_ticket(void)
 
 int main(int argc, char **argv)
 {
-    int rank;
     MPI_Init(&argc, &argv);
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    int rank = world_rank();
 
     for (int turn = 0; turn < 4; turn++) {
         if (turn == rank) {
@@ -36,9 +35,5 @@ int main(int argc, char **argv)
     CHECK(zeroed[4999] == 50 + rank);
     CHECK(next_ticket() == 101 + rank);
 
-    MPI_Barrier(MPI_COMM_WORLD);
-    MPI_Finalize();
-    if (rank == 0)
-        puts("ok");
-    return 0;
+    return finish();
 }

@@ -7,9 +7,8 @@
 
 int main(int argc, char **argv)
 {
-    int rank;
     MPI_Init(&argc, &argv);
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    int rank = world_rank();
 
     char number[16], line[32];
     snprintf(number, sizeof number, "%d", 40 + rank);
@@ -30,9 +29,5 @@ int main(int argc, char **argv)
     }
     CHECK(strtok(NULL, ",") == NULL);
 
-    MPI_Barrier(MPI_COMM_WORLD);
-    MPI_Finalize();
-    if (rank == 0)
-        puts("ok");
-    return 0;
+    return finish();
 }

@@ -7,9 +7,8 @@ int global[3];
 
 int main(int argc, char **argv)
 {
-    int rank;
     MPI_Init(&argc, &argv);
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    int rank = world_rank();
 
     double *heap = malloc(2 * sizeof *heap);
     char local = (char)('a' + rank);
@@ -38,9 +37,5 @@ int main(int argc, char **argv)
     MPI_Type_free(&scattered);
     free(heap);
 
-    MPI_Barrier(MPI_COMM_WORLD);
-    MPI_Finalize();
-    if (rank == 0)
-        puts("ok");
-    return 0;
+    return finish();
 }

@@ -14,9 +14,7 @@ static int has_bounds(MPI_Datatype type, MPI_Aint lb, MPI_Aint extent, MPI_Aint 
 
 int main(int argc, char **argv)
 {
-    int rank;
     MPI_Init(&argc, &argv);
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
 
     MPI_Datatype plain, marked, copy, three, shifted, empty;
     MPI_Type_dup(MPI_INT, &plain);
@@ -46,9 +44,5 @@ int main(int argc, char **argv)
     MPI_Type_free(&shifted);
     MPI_Type_free(&empty);
 
-    MPI_Barrier(MPI_COMM_WORLD);
-    MPI_Finalize();
-    if (rank == 0)
-        puts("ok");
-    return 0;
+    return finish();
 }

@@ -24,9 +24,7 @@ static int spans(MPI_Datatype first, MPI_Datatype second, int length, MPI_Aint a
 
 int main(int argc, char **argv)
 {
-    int rank;
     MPI_Init(&argc, &argv);
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
 
     MPI_Datatype sample, bounded, members[] = {MPI_DOUBLE, MPI_CHAR};
     MPI_Aint offsets[] = {offsetof(struct sample, value), offsetof(struct sample, flag)};
@@ -50,9 +48,5 @@ int main(int argc, char **argv)
     MPI_Type_free(&sample);
     MPI_Type_free(&bounded);
 
-    MPI_Barrier(MPI_COMM_WORLD);
-    MPI_Finalize();
-    if (rank == 0)
-        puts("ok");
-    return 0;
+    return finish();
 }
