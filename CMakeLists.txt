@@ -30,12 +30,19 @@ find_program(LUA NAMES lua5.4 lua REQUIRED)
 # The MPI header and entry points
 
 set(public_headers ${PROJECT_BINARY_DIR}/include)
-set(entry_points ${PROJECT_BINARY_DIR}/entry_points.c)
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
 configure_file(include/mpi.h ${public_headers}/mpi.h COPYONLY)
-file(GLOB binding_tables CONFIGURE_DEPENDS tools/bindings/*.lua)
+file(GLOB_RECURSE binding_tables CONFIGURE_DEPENDS tools/bindings/*.lua)
+foreach(table ${binding_tables})
+    if(table MATCHES "/chapters/([a-z_]+)\\.lua$")
+        list(APPEND chapters ${CMAKE_MATCH_1})
+        list(APPEND entry_points ${generated}/${CMAKE_MATCH_1}.c)
+    endif()
+endforeach()
 add_custom_command(OUTPUT ${public_headers}/mpi_functions.h ${entry_points}
     COMMAND ${LUA} ${PROJECT_SOURCE_DIR}/tools/bindings/generate.lua
-        ${public_headers}/mpi_functions.h ${entry_points}
+        ${public_headers}/mpi_functions.h ${generated} ${chapters}
     DEPENDS ${binding_tables} VERBATIM)
 add_custom_target(bindings DEPENDS ${public_headers}/mpi_functions.h)
 set_source_files_properties(${entry_points} PROPERTIES
@@ -89,7 +96,8 @@ endfunction()
 add_compiler(smpicc cc SMPI_CC)
 add_compiler(smpicxx c++ SMPI_CXX)
 
-add_executable(smpirun tools/smpirun/main.c tools/smpirun/help.c tools/smpirun/supervise.c)
+file(GLOB smpirun_sources CONFIGURE_DEPENDS tools/smpirun/*.c)
+add_executable(smpirun ${smpirun_sources})
 target_link_libraries(smpirun PRIVATE simulator)
 add_dependencies(smpirun maquette ${stand_ins})
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Our header against MPICH's own, and programs that were built with MPICH.
+# packages: libmpich-dev
 # shellcheck source=teshsuite/harness.sh
 source "$(dirname "$0")/../harness.sh"
 

@@ -1,29 +1,28 @@
--- usage: lua generate.lua HEADER SOURCE
--- Writes the declarations and the entry points of the functions in functions.lua.
+-- usage: lua generate.lua HEADER FOLDER CHAPTER...
+-- Writes the declarations of the chapters' functions, and each chapter's entry points in the folder.
 
 package.path = arg[0]:gsub("generate%.lua$", "?.lua")
-local kinds, table_of = require("kinds"), require("functions")
 
-local function parse_parameter(text)
+local function parse_parameter(chapter, text)
     local declaration, required = text:match("^{(.*)}(!?)$")
     if declaration then
         local check = required == "!" and 'check_pointer(&call, "$", $)' or nil
         return { name = declaration:match("([%w_]+)[%[%]%d]*$"), kind = { c = declaration, check = check }, uses = {} }
     end
     local kind, name, rest = text:match("^([%w_]+) ([%w_]+)(.*)$")
-    local parameter = { name = name, kind = assert(kinds[kind], text), uses = {} }
+    local parameter = { name = name, kind = assert(chapter.kinds[kind], text), uses = {} }
     for used in (rest:match("^%((.-)%)") or ""):gmatch("%S+") do
         table.insert(parameter.uses, used)
     end
     local condition = rest:match(" if (%S+)$")
-    parameter.condition = condition and assert(table_of.conditions[condition], text)
+    parameter.condition = condition and assert(chapter.conditions[condition], text)
     return parameter
 end
 
-local function parse_parameters(text)
+local function parse_parameters(chapter, text)
     local parameters = {}
     for item in text:gmatch("%s*([^;]*[^;%s])") do
-        local parameter = parse_parameter(item)
+        local parameter = parse_parameter(chapter, item)
         table.insert(parameters, parameter)
         parameter.position = #parameters
         parameters[parameter.name or "..."] = parameter
@@ -149,15 +148,13 @@ end
 
 local function open(path)
     local file = assert(io.open(path, "w"))
-    file:write("/* Generated from tools/bindings/functions.lua. */\n\n")
+    file:write("/* Generated from tools/bindings/chapters/. */\n\n")
     return function(text) assert(file:write(text, "\n")) end, file
 end
 
 local declare, header = open(arg[1])
-local define, source = open(arg[2])
-define('#include "smpi/api/bindings.h"')
 
-local function write_function(entry, parameters, name, large, aliases)
+local function write_function(define, entry, parameters, name, large, aliases)
     define("")
     write_definition(define, entry, parameters, name, large)
     for _, known_as in ipairs({ name, table.unpack(aliases) }) do
@@ -172,12 +169,24 @@ local function write_function(entry, parameters, name, large, aliases)
     end
 end
 
-for _, entry in ipairs(table_of.functions) do
-    local parameters = parse_parameters(entry.parameters)
-    write_function(entry, parameters, entry.name, false, entry.aliases or {})
-    if has_large_form(parameters) then
-        write_function(entry, parameters, entry.name .. "_c", true, {})
+local function write_chapter(name)
+    local chapter = require("chapters." .. name)
+    local define, source = open(("%s/%s.c"):format(arg[2], name))
+    for _, include in ipairs({ "smpi/api/bindings.h", table.unpack(chapter.includes) }) do
+        define(('#include "%s"'):format(include))
     end
+    table.sort(chapter.functions, function(a, b) return a.name < b.name end)
+    for _, entry in ipairs(chapter.functions) do
+        local parameters = parse_parameters(chapter, entry.parameters)
+        write_function(define, entry, parameters, entry.name, false, entry.aliases or {})
+        if has_large_form(parameters) then
+            write_function(define, entry, parameters, entry.name .. "_c", true, {})
+        end
+    end
+    assert(source:close())
+end
+
+for i = 3, #arg do
+    write_chapter(arg[i])
 end
 assert(header:close())
-assert(source:close())

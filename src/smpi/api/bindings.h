@@ -1,15 +1,9 @@
-/* All that the generated entry points use. */
+/* What the generated entry points of every chapter use. */
 #pragma once
 
-#include "base/version.h"
-#include "smpi/api/collectives.h"
-#include "smpi/api/communicators.h"
-#include "smpi/api/completion.h"
-#include "smpi/api/datatypes.h"
-#include "smpi/api/environment.h"
+#include "smpi/api/checks.h"
 #include "smpi/api/errors.h"
-#include "smpi/api/groups.h"
-#include "smpi/api/point_to_point.h"
+#include "smpi/api/status.h"
 #include "smpi/core/poll.h"
 
 #include <stdlib.h>

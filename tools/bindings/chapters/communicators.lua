@@ -1,0 +1,33 @@
+-- Communicators.
+
+local chapter = require("chapter").new({ "smpi/api/communicators.h", "smpi/api/groups.h" })
+local define, query, local_call = chapter.define, chapter.query, chapter.local_call
+
+query("Comm_rank", "comm comm; int_result rank", { sets = "$rank = $comm->rank" })
+query("Comm_size", "comm comm; int_result size", { sets = "$size = $comm->comm->size" })
+query("Comm_test_inter", "comm comm; int_result flag", { sets = "$flag = false" })
+local_call("Comm_group", "comm comm; new_group group", { sets = "$group = group_ref($comm->comm->group)" })
+local_call("Comm_compare", "comm comm1; comm comm2; int_result result", {
+    sets = "$result = compare_comms($comm1, $comm2)",
+})
+define("Comm_dup", "comm comm; new_comm newcomm", { sets = "$newcomm = comm_dup($comm)" })
+define("Comm_split", "comm comm; int color; int key; new_comm newcomm", {
+    does = "call_split(&call, color, key, &$newcomm)",
+})
+define("Comm_split_type", "comm comm; int split_type; int key; info info; new_comm newcomm", {
+    does = "call_split_by_type(&call, split_type, key, &$newcomm)",
+})
+define("Comm_create", "comm comm; group group; new_comm newcomm", {
+    does = "call_create_comm(&call, $group, &$newcomm)",
+})
+-- The endpoint keeps its error handler, for the requests that are still pending.
+local_call("Comm_free", "freed_comm comm", { sets = "comm_unref($comm->comm)" })
+local_call("Comm_set_name", "comm comm; {const char *comm_name}!", { sets = "endpoint_set_name($comm, comm_name)" })
+query("Comm_get_name", "comm comm; {char *comm_name}!; int_result resultlen", {
+    sets = "$resultlen = copy_name(comm_name, MPI_MAX_OBJECT_NAME, endpoint_name($comm))",
+})
+query("Comm_get_attr", "comm comm; int comm_keyval; {void *attribute_val}!; int_result flag", {
+    does = "call_get_attribute(&call, comm_keyval, attribute_val, &$flag)", aliases = { "Attr_get" },
+})
+
+return chapter
