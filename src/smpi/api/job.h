@@ -1,6 +1,7 @@
 /* The one world of a run of a program, with what the API keeps about it. */
 #pragma once
 
+#include "base/map.h"
 #include "smpi/api/handles.h"
 #include "smpi/core/world.h"
 
@@ -19,6 +20,9 @@ struct job {
     struct world world;
     struct handle_table handles[HANDLE_KINDS];
     struct group *empty_group;
+    struct map type_names; /* that ranks gave to predefined types */
+    struct map kind_types; /* that ranks got for Fortran's kinds */
+    struct tools *tools;   /* of MPI_T, once a rank has used it */
     int ranks_in_init;
     struct deferred end_of_init;
     struct failed_exits failed;

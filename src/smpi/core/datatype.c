@@ -44,9 +44,14 @@ static void add_piece(struct datatype *type, struct piece piece)
 static void add_loop(struct datatype *type, const struct datatype *element, int64_t offset,
                      int64_t count, int64_t stride)
 {
-    bool is_block = is_one_block(element);
-    add_piece(type, (struct piece){offset + (is_block ? element->true_lb : 0), count, stride,
-                                   element->size, .type = is_block ? NULL : element});
+    const struct piece *only = element->pieces.count == 1 ? element->pieces.items : NULL;
+    struct piece loop = {offset, count, stride, element->size, .type = element};
+    if (is_one_block(element))
+        loop = (struct piece){offset + element->true_lb, count, stride, .bytes = element->size};
+    else if (only && (count == 1 || only->count * only->stride == stride))
+        loop = (struct piece){offset + only->offset, count * only->count, only->stride, only->bytes,
+                              .type = only->type};
+    add_piece(type, loop);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): one level
@@ -104,6 +109,7 @@ static void add_ingredient(struct datatype *type, const struct datatype *element
 {
     type->basic = type->size == 0 || type->basic == element->basic ? element->basic : NULL;
     type->elements += count * element->elements;
+    type->external_size += count * element->external_size;
     if (element->alignment > type->alignment)
         type->alignment = element->alignment;
     if (type->ingredients.count > 0 && vector_last(&type->ingredients).type == element) {
@@ -173,6 +179,10 @@ void datatype_destroy(struct datatype *type)
             datatype_unref(piece->type);
     vector_each (ingredient, &type->ingredients)
         datatype_unref(ingredient->type);
+    for (int64_t i = 0; type->recipe && i < type->recipe->type_count; i++)
+        datatype_unref(type->recipe->types[i]);
+    memory_free(type->recipe);
+    memory_free((char *)type->name);
     vector_free(&type->pieces);
     vector_free(&type->ingredients);
     memory_free(type);
@@ -194,4 +204,34 @@ int64_t datatype_elements_in(const struct datatype *type, int64_t bytes)
         type = part->type;
     }
     return bytes == 0 ? elements : -1;
+}
+
+/* To the end of the plain block that holds the byte. */
+static struct type_block plain_block_at(const struct datatype *type, int64_t skip)
+{
+    if (type->is_dense)
+        return (struct type_block){type->true_lb + skip, INT64_MAX};
+    int64_t offset = skip / type->size * type->extent;
+    for (skip %= type->size;;) {
+        const struct piece *piece = datatype_piece_at(type, skip);
+        skip -= piece->packed_before;
+        offset += piece->offset + skip / piece->bytes * piece->stride;
+        skip %= piece->bytes;
+        if (!piece->type)
+            return (struct type_block){offset + skip, piece->bytes - skip};
+        type = piece->type;
+    }
+}
+
+struct type_block datatype_block_at(const struct datatype *type, int64_t skip, int64_t most)
+{
+    struct type_block block = plain_block_at(type, skip);
+    while (block.bytes < most) {
+        struct type_block next = plain_block_at(type, skip + block.bytes);
+        if (next.offset != block.offset + block.bytes)
+            break;
+        block.bytes += next.bytes;
+    }
+    block.bytes = min_int64(block.bytes, most);
+    return block;
 }

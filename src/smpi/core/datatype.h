@@ -62,6 +62,16 @@ struct ingredient {
     int64_t count;
 };
 
+/* The constructor's call that made a type, in the order of its arguments, for decoding. */
+enum number_class { NUMBERS_INTEGER, NUMBERS_ADDRESS, NUMBERS_LARGE, NUMBER_CLASSES };
+
+struct recipe {
+    int combiner;
+    int64_t number_counts[NUMBER_CLASSES], type_count;
+    const struct datatype **types;
+    int64_t numbers[]; /* class after class */
+};
+
 struct datatype {
     int64_t size;
     int64_t lb, extent;
@@ -73,9 +83,12 @@ struct datatype {
     enum arithmetic arithmetic;
     int alignment, references;
     int handle;                   /* what the program calls it; a user's reduction is told */
+    int handle_holds;             /* how many times the program must still free that handle */
+    int64_t external_size;        /* in the representation "external32" */
     int64_t elements;             /* of the basic types of C or Fortran */
     const struct datatype *basic; /* the one predefined type that it is made of, or null */
-    const char *name;             /* of a predefined type */
+    const char *name;             /* or null; a derived type owns it */
+    struct recipe *recipe;        /* of a type that the program made */
     VECTOR(struct piece) pieces;
     VECTOR(struct ingredient) ingredients;
 };
@@ -113,3 +126,18 @@ static inline void datatype_unref(const struct datatype *type)
 
 /* The number of basic elements in the first packed `bytes`, or -1 if these end inside one. */
 int64_t datatype_elements_in(const struct datatype *type, int64_t bytes);
+
+struct type_block {
+    int64_t offset, bytes;
+};
+
+/* In an endless array of a type that is not empty: where the packed byte `skip` lies, and how many
+ * of the next `most` packed bytes are contiguous from there. O(depth log pieces) for each piece
+ * that the block covers. */
+struct type_block datatype_block_at(const struct datatype *type, int64_t skip, int64_t most);
+
+/* The piece that holds a packed byte of one element. */
+static inline const struct piece *datatype_piece_at(const struct datatype *type, int64_t skip)
+{
+    return LAST_NOT_ABOVE(type->pieces.items, type->pieces.count, packed_before, skip);
+}

@@ -14,9 +14,19 @@ enum { FIRST_PAIR = 0x48, POSITIONS = FIRST_PAIR + 5 };
     .alignment = _Alignof(c_type), .arithmetic = ARITHMETIC_##kind, .handle = (constant),          \
     .name = (text), .basic = &types[POSITION(constant)]
 
+/* The standard's "external32" has these three narrower than we do. */
+#define EXTERNAL_SIZE(constant, c_type)                                                            \
+    ((constant) == MPI_WCHAR                                     ? 2                               \
+     : (constant) == MPI_LONG || (constant) == MPI_UNSIGNED_LONG ? 4                               \
+                                                                 : sizeof(c_type))
+
 #define BASIC(constant, c_type, kind)                                                              \
-    [POSITION(constant)] = {COMMON(constant, #constant, c_type, kind), .size = sizeof(c_type),     \
-                            .true_ub = sizeof(c_type), .is_dense = true, .elements = 1}
+    [POSITION(constant)] = {COMMON(constant, #constant, c_type, kind),                             \
+                            .size = sizeof(c_type),                                                \
+                            .true_ub = sizeof(c_type),                                             \
+                            .is_dense = true,                                                      \
+                            .elements = 1,                                                         \
+                            .external_size = EXTERNAL_SIZE(constant, c_type)}
 
 #define MARKER(constant, flag)                                                                     \
     [POSITION(constant)] = {.is_predefined = true,                                                 \
@@ -35,6 +45,7 @@ enum { FIRST_PAIR = 0x48, POSITIONS = FIRST_PAIR + 5 };
         .size = sizeof(a) + sizeof(b),                                                             \
         .true_ub = INDEX_OFFSET(a, b) + sizeof(b),                                                 \
         .is_dense = sizeof(PAIR(a, b)) == sizeof(a) + sizeof(b),                                   \
+        .external_size = EXTERNAL_SIZE(a_constant, a) + sizeof(b),                                 \
         .elements = 2,                                                                             \
         .pieces = {(struct piece[]){{0, 1, 0, sizeof(a), 0, NULL},                                 \
                                     {INDEX_OFFSET(a, b), 1, 0, sizeof(b), sizeof(a), NULL}},       \

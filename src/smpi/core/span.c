@@ -7,24 +7,51 @@ static ALWAYS_INLINE void copy_loop(char *to, int64_t to_stride, const char *fro
                                     int64_t from_stride, int64_t count, size_t bytes)
 {
     for (int64_t i = 0; i < count; i++)
-        memcpy(to + i * to_stride, from + i * from_stride, bytes);
+        copy_bytes(to + i * to_stride, from + i * from_stride, bytes);
 }
 
-static void copy_blocks(char *data, int64_t stride, char *packed, int64_t count, int64_t bytes,
-                        bool packing)
+static ALWAYS_INLINE void copy_blocks(char *data, int64_t stride, char *packed, int64_t count,
+                                      int64_t bytes, bool packing)
 {
     char *to = packing ? packed : data;
     const char *from = packing ? data : packed;
     int64_t to_stride = packing ? bytes : stride;
     int64_t from_stride = packing ? stride : bytes;
-    if (bytes == 4)
-        copy_loop(to, to_stride, from, from_stride, count, 4);
+    if (count == 1)
+        copy_bytes(to, from, (size_t)bytes);
     else if (bytes == 8)
         copy_loop(to, to_stride, from, from_stride, count, 8);
+    else if (bytes == 4)
+        copy_loop(to, to_stride, from, from_stride, count, 4);
     else if (bytes == 16)
         copy_loop(to, to_stride, from, from_stride, count, 16);
+    else if (bytes == 2)
+        copy_loop(to, to_stride, from, from_stride, count, 2);
+    else if (bytes == 1)
+        copy_loop(to, to_stride, from, from_stride, count, 1);
     else
         copy_loop(to, to_stride, from, from_stride, count, (size_t)bytes);
+}
+
+/* Whole turns of a piece, the first of which is at `data`. Nearly all bytes go this way. */
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the type
+static void copy_turns(const struct piece *piece, char *data, int64_t turns, char *packed,
+                       bool packing)
+{
+    if (!piece->type) {
+        copy_blocks(data, piece->stride, packed, turns, piece->bytes, packing);
+        return;
+    }
+    for (; turns > 0; turns--, data = displaced(data, piece->stride), packed += piece->bytes) {
+        vector_each (inner, &piece->type->pieces) {
+            char *start = displaced(data, inner->offset);
+            if (inner->type)
+                copy_turns(inner, start, inner->count, packed + inner->packed_before, packing);
+            else
+                copy_blocks(start, inner->stride, packed + inner->packed_before, inner->count,
+                            inner->bytes, packing);
+        }
+    }
 }
 
 static void walk_piece(const struct piece *piece, char *base, int64_t skip, int64_t bytes,
@@ -35,9 +62,7 @@ static void walk_piece(const struct piece *piece, char *base, int64_t skip, int6
 static void walk_element(const struct datatype *type, char *base, int64_t skip, int64_t bytes,
                          char *packed, bool packing)
 {
-    const struct piece *piece = type->pieces.items;
-    if (skip > 0)
-        piece = LAST_NOT_ABOVE(type->pieces.items, type->pieces.count, packed_before, skip);
+    const struct piece *piece = datatype_piece_at(type, skip);
     for (skip -= piece->packed_before; bytes > 0; piece++, skip = 0) {
         int64_t taken = min_int64(bytes, piece->count * piece->bytes - skip);
         walk_piece(piece, base, skip, taken, packed, packing);
@@ -55,13 +80,13 @@ static void walk_piece(const struct piece *piece, char *base, int64_t skip, int6
     while (bytes > 0) {
         char *data = displaced(base, piece->offset + turn * piece->stride);
         int64_t taken = min_int64(bytes, piece->bytes - skip);
-        int64_t turns = 1;
-        if (piece->type) {
+        int64_t turns = taken == piece->bytes && bytes > taken ? bytes / taken : 1;
+        if (taken == piece->bytes)
+            copy_turns(piece, data, turns, packed, packing);
+        else if (piece->type)
             walk_element(piece->type, data, skip, taken, packed, packing);
-        } else {
-            turns = taken == piece->bytes && bytes > taken ? bytes / taken : 1;
-            copy_blocks(data + skip, piece->stride, packed, turns, taken, packing);
-        }
+        else
+            copy_blocks(data + skip, 0, packed, 1, taken, packing);
         turn += turns;
         packed += turns * taken;
         bytes -= turns * taken;
