@@ -12,6 +12,10 @@
 --   anytime may be called before MPI_Init and after MPI_Finalize
 --   value   the C type that `does` yields instead of an error class
 --   aliases older names
+--
+-- The Fortran forms follow from the C declarations (fortran/arguments.lua). So give a parameter the
+-- standard's name, which is its keyword in Fortran and tells a logical from an integer; declare an
+-- array with [], and an input as const.
 
 -- `includes` are the headers that the chapter's entry points need.
 local function new(includes)
