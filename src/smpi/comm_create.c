@@ -4,82 +4,115 @@
 
 #include <stdlib.h>
 
-enum { MAKING_DUPLICATE = COLL_OPERATIONS, MAKING_SPLIT, MAKING_FROM_GROUP };
-
 /* What MPICH exchanges: a colour and a key; a mask of the 2,048 context numbers, and a flag. */
 enum { CHOICE_BYTES = 8, CONTEXT_MASK_BYTES = 260 };
 
 struct applicant {
-    int colour, key, rank;
+    int colour, side, key, rank;
     struct endpoint *result; /* of the parent's rank at this position, whatever the sorting does */
 };
 
-/* No rank can return from this before every rank has called it. */
-static void agree_on_context(struct endpoint *parent, const struct meeting *meeting)
+void comm_agree_on_context(struct endpoint *parent, const struct meeting *meeting)
 {
     struct span mask = span_phantom(CONTEXT_MASK_BYTES);
     collective_step(parent, meeting, COLL_ALLREDUCE, "rdb",
                     vector_args(mask, mask, op_predefined(MPI_BAND), 0));
 }
 
-struct endpoint *comm_dup(struct endpoint *parent)
+static int side_of(const struct comm *comm)
 {
-    struct meeting *meeting = collective_meet(parent, MAKING_DUPLICATE, 0);
-    if (!meeting->shared)
-        meeting->shared = comm_create(parent->comm->world, group_ref(parent->comm->group));
-    struct comm *copy = meeting->shared;
-    agree_on_context(parent, meeting);
-    meeting_leave(meeting, parent->comm);
-    return &copy->endpoints[parent->rank];
+    return comm->first_in_both > 0;
 }
 
-static int by_colour_then_key(const void *left, const void *right)
+static struct comm *copy_of(const struct comm *comm)
+{
+    if (!comm->remote)
+        return comm_create(comm->world, group_ref(comm->group));
+    const struct comm *first = side_of(comm) ? comm->remote : comm;
+    return intercomm_create(comm->world, group_ref(first->group), group_ref(first->remote->group));
+}
+
+struct endpoint *comm_dup(struct endpoint *parent)
+{
+    struct endpoint *member = endpoint_among_all(parent);
+    struct meeting *meeting = collective_meet(member, MAKING_DUPLICATE, 0);
+    if (!meeting->shared)
+        meeting->shared = copy_of(parent->comm);
+    struct comm *copy = meeting->shared;
+    comm_agree_on_context(member, meeting);
+    meeting_leave(meeting, member->comm);
+    return &(side_of(parent->comm) ? copy->remote : copy)->endpoints[parent->rank];
+}
+
+static int in_order_of_parts(const void *left, const void *right)
 {
     const struct applicant *a = left;
     const struct applicant *b = right;
     if (a->colour != b->colour)
         return compare_int64(a->colour, b->colour);
+    if (a->side != b->side)
+        return compare_int64(a->side, b->side);
     return a->key != b->key ? compare_int64(a->key, b->key) : compare_int64(a->rank, b->rank);
 }
 
-static void make_parts(const struct comm *parent, struct applicant *applicants)
+static struct group *group_of(const struct comm *parent, const struct applicant *first,
+                              const struct applicant *end)
 {
-    qsort(applicants, (size_t)parent->size, sizeof *applicants, by_colour_then_key);
-    for (int first = 0, end = 0; first < parent->size; first = end) {
-        while (end < parent->size && applicants[end].colour == applicants[first].colour)
-            end++;
-        if (applicants[first].colour == MPI_UNDEFINED)
+    struct group draft = {0};
+    for (; first < end; first++)
+        group_add(&draft, group_world_rank(parent->group, first->rank));
+    return group_finish(&draft, &parent->world->groups);
+}
+
+static void admit(struct comm *part, const struct applicant *members, struct applicant *applicants)
+{
+    for (int i = 0; i < part->size; i++)
+        applicants[members[i].rank].result = &part->endpoints[i];
+}
+
+static void make_parts(const struct comm *parent, struct applicant *applicants, bool are_inter)
+{
+    qsort(applicants, (size_t)parent->size, sizeof *applicants, in_order_of_parts);
+    struct applicant *end = applicants;
+    for (struct applicant *first = end; first < applicants + parent->size; first = end) {
+        struct applicant *second = first; /* where the second side begins */
+        for (; end < applicants + parent->size && end->colour == first->colour; end++)
+            second += end->side == 0;
+        if (first->colour == MPI_UNDEFINED)
             continue;
-        struct group draft = {0};
-        for (int i = first; i < end; i++)
-            group_add(&draft, group_world_rank(parent->group, applicants[i].rank));
-        struct comm *part =
-            comm_create(parent->world, group_finish(&draft, &parent->world->groups));
-        for (int i = first; i < end; i++)
-            applicants[applicants[i].rank].result = &part->endpoints[i - first];
+        if (!are_inter) {
+            admit(comm_create(parent->world, group_of(parent, first, end)), first, applicants);
+        } else if (first < second && second < end) {
+            struct comm *part = intercomm_create(parent->world, group_of(parent, first, second),
+                                                 group_of(parent, second, end));
+            admit(part, first, applicants);
+            admit(part->remote, second, applicants);
+        }
     }
 }
 
-static struct endpoint *partition(struct endpoint *parent, int operation, int colour, int key)
+static struct endpoint *partition(struct endpoint *parent, enum making making, int colour, int key)
 {
-    struct comm *comm = parent->comm;
-    struct meeting *meeting = collective_meet(parent, operation, 0);
+    struct endpoint *member = endpoint_among_all(parent);
+    struct comm *comm = member->comm;
+    struct meeting *meeting = collective_meet(member, making, 0);
     if (!meeting->shared)
         meeting->shared = memory_zeroed((size_t)comm->size, sizeof(struct applicant));
     struct applicant *applicants = meeting->shared;
-    applicants[parent->rank] = (struct applicant){colour, key, parent->rank, NULL};
+    applicants[member->rank] =
+        (struct applicant){colour, side_of(parent->comm), key, member->rank, NULL};
     if (meeting->joined == comm->size)
-        make_parts(comm, applicants);
+        make_parts(comm, applicants, member != parent);
 
-    if (operation == MAKING_SPLIT) {
+    if (making == MAKING_SPLIT) {
         struct blocks choices = row_of(span_phantom(CHOICE_BYTES), comm->size);
-        collective_step(parent, meeting, COLL_ALLGATHER,
+        collective_step(member, meeting, COLL_ALLGATHER,
                         is_power_of_two(comm->size) ? "rdb" : "bruck",
                         (struct coll_args){.receive = choices, .in_place = true});
     }
-    agree_on_context(parent, meeting);
+    comm_agree_on_context(member, meeting);
 
-    struct endpoint *result = applicants[parent->rank].result;
+    struct endpoint *result = applicants[member->rank].result;
     if (meeting->left == comm->size - 1)
         memory_free(applicants);
     meeting_leave(meeting, comm);
@@ -94,8 +127,31 @@ struct endpoint *comm_split(struct endpoint *parent, int colour, int key)
 struct endpoint *comm_from_group(struct endpoint *parent, struct group *group)
 {
     int rank = group_rank_of(group, parent->owner->process.index);
+    if (rank < 0)
+        return partition(parent, MAKING_FROM_GROUP, MPI_UNDEFINED, 0);
     return partition(parent, MAKING_FROM_GROUP,
-                     rank < 0 ? MPI_UNDEFINED : group_world_rank(group, 0), rank);
+                     parent->comm->remote ? 0 : group_world_rank(group, 0), rank);
+}
+
+/* A rank is in one such call at a time, and none returns before all have come. So the group alone
+ * tells which call is meant. */
+struct endpoint *comm_assemble(struct rank *rank, struct group *group)
+{
+    if (!group->assembling)
+        group->assembling = comm_create(rank->world, group_ref(group));
+    struct endpoint *endpoint =
+        &group->assembling->endpoints[group_rank_of(group, rank->process.index)];
+    struct meeting *meeting = meeting_join(endpoint);
+    if (meeting->joined == group->size)
+        group->assembling = NULL;
+    comm_agree_on_context(endpoint, meeting);
+    meeting_leave(meeting, endpoint->comm);
+    return endpoint;
+}
+
+struct endpoint *intercomm_merge(struct endpoint *parent, bool high)
+{
+    return partition(endpoint_among_all(parent), MAKING_MERGER, 0, high);
 }
 
 struct endpoint *comm_self(struct rank *rank)

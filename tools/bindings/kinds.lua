@@ -44,6 +44,13 @@ for name, object in pairs(objects) do
         store = ("*$ = handle_drop(&call, *$, %s);"):format(null),
     }
 end
+for name, inter in pairs({ intercomm = "true", intracomm = "false" }) do
+    kinds[name] = {}
+    for key, value in pairs(kinds.comm) do
+        kinds[name][key] = value
+    end
+    kinds[name].check = kinds.comm.check .. " && " .. check("sides", "args.$", inter)
+end
 kinds.probed_message = {
     c = kinds.new_message.c, type = kinds.new_message.type, check = not_null,
     store = "*$ = $1 ? message_handle(&call, args.$) : MPI_MESSAGE_NULL;",

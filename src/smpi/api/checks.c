@@ -32,6 +32,14 @@ void fail_on_stage(struct call *call)
               call->rank->stage == RANK_BEFORE_INIT ? "before MPI_Init" : "after MPI_Finalize");
 }
 
+bool check_sides(struct call *call, const char *name, const struct endpoint *endpoint, bool inter)
+{
+    if ((endpoint->comm->remote != NULL) == inter)
+        return true;
+    call_fail(call, MPI_ERR_COMM, "%s is %s intercommunicator", name, inter ? "not an" : "an");
+    return false;
+}
+
 bool check_unusual_buffer(struct call *call, const char *name, const struct span *span)
 {
     int64_t bytes = 0;

@@ -47,7 +47,7 @@ static inline bool check_count(struct call *call, const char *name, int64_t coun
 /* The special ranks from `lowest` to -1 are allowed. */
 static inline bool check_peer(struct call *call, const char *name, int peer, int lowest)
 {
-    int size = call->endpoint->comm->size;
+    int size = call->endpoint->comm->peer_count;
     return LIKELY(peer >= lowest && peer < size) ||
            REJECT(number, call, name, peer, 0, size - 1, MPI_ERR_RANK);
 }
@@ -66,6 +66,9 @@ static inline bool check_comm(struct call *call, const char *name, MPI_Comm hand
         call->endpoint = *endpoint;
     return true;
 }
+
+/* That a communicator is, or is not, an intercommunicator. */
+bool check_sides(struct call *call, const char *name, const struct endpoint *endpoint, bool inter);
 
 static inline bool check_datatype(struct call *call, const char *name, MPI_Datatype handle,
                                   const struct datatype **type)

@@ -36,9 +36,25 @@ int call_create_comm(struct call *call, struct group *group, struct endpoint **p
     return MPI_SUCCESS;
 }
 
+int call_create_among(struct call *call, struct group *group, struct endpoint **part)
+{
+    if (group_rank_of(group, call->rank->process.index) < 0)
+        return MPI_SUCCESS;
+    /* One member's check serves all. */
+    if (!group->assembling && !group_is_within(group, call->endpoint->comm->group))
+        return call_fail(call, MPI_ERR_GROUP, "the group has members outside the communicator");
+    *part = comm_assemble(call->rank, group);
+    return MPI_SUCCESS;
+}
+
 int compare_comms(const struct endpoint *a, const struct endpoint *b)
 {
+    if (!a->comm->remote != !b->comm->remote)
+        return MPI_UNEQUAL;
     int groups = compare_groups(a->comm->group, b->comm->group);
+    if (a->comm->remote) /* the outcomes are numbered from the closest to the farthest */
+        groups =
+            (int)max_int64(groups, compare_groups(a->comm->remote->group, b->comm->remote->group));
     return groups == MPI_IDENT && a != b ? MPI_CONGRUENT : groups;
 }
 

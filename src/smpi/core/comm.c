@@ -13,7 +13,8 @@ struct comm *comm_create(struct world *world, struct group *group)
 {
     struct comm *comm =
         memory_zeroed(1, sizeof *comm + (size_t)group->size * sizeof(struct endpoint));
-    *comm = (struct comm){world, group, group->size, .references = group->size};
+    *comm = (struct comm){world,       group,           group->size,
+                          group->size, comm->endpoints, .references = group->size};
     struct meeting *first = meeting_create(world, 0);
     for (int rank = 0; rank < comm->size; rank++) {
         struct rank *owner = &world->ranks[group_world_rank(group, rank)];
@@ -23,7 +24,25 @@ struct comm *comm_create(struct world *world, struct group *group)
     return comm;
 }
 
-void comm_destroy(struct comm *comm)
+struct comm *intercomm_create(struct world *world, struct group *first, struct group *second)
+{
+    struct group draft = {0};
+    group_add_from(&draft, first, 0, 1, first->size);
+    group_add_from(&draft, second, 0, 1, second->size);
+    struct comm *both = comm_create(world, group_finish(&draft, &world->groups));
+    both->references = 1;
+    struct comm *sides[] = {comm_create(world, first), comm_create(world, second)};
+    for (int i = 0; i < 2; i++) {
+        sides[i]->both = both;
+        sides[i]->remote = sides[1 - i];
+        sides[i]->peers = sides[1 - i]->endpoints;
+        sides[i]->peer_count = sides[1 - i]->size;
+    }
+    sides[1]->first_in_both = first->size;
+    return sides[0];
+}
+
+static void comm_free(struct comm *comm)
 {
     for (struct endpoint *endpoint = comm->endpoints; endpoint < comm->endpoints + comm->size;
          endpoint++) {
@@ -37,6 +56,18 @@ void comm_destroy(struct comm *comm)
     group_unref(comm->group);
     memory_free(comm->locality);
     memory_free(comm);
+}
+
+void comm_destroy(struct comm *comm)
+{
+    if (comm->remote) {
+        if (comm->remote->references > 0)
+            return;
+        if (--comm->both->references == 0)
+            comm_free(comm->both);
+        comm_free(comm->remote);
+    }
+    comm_free(comm);
 }
 
 struct meeting *meeting_join(struct endpoint *endpoint)

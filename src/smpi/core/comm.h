@@ -1,4 +1,7 @@
-/* A communicator is one object for all its members. Each of them holds a small endpoint of it. */
+/* A communicator is one object for all its members. Each of them holds a small endpoint of it.
+ *
+ * An intercommunicator is one such object for each of its two sides, and a third, hidden, over
+ * both, which carries its collective calls. */
 #pragma once
 
 #include "smpi/core/group.h"
@@ -37,15 +40,30 @@ struct meeting {
 struct comm {
     struct world *world;
     struct group *group;
-    int size;
-    int64_t references;        /* members, and requests and messages that they made */
+    int size, peer_count;
+    struct endpoint *peers; /* whom the ranks in its messages name: its own, or the remote side's */
+    int64_t references;     /* members, and requests and messages that they made */
     struct locality *locality; /* one block, which the collectives make when they need it */
+    /* Null but in a side of an intercommunicator, whose members are those of `both` from
+     * `first_in_both` on. */
+    struct comm *remote, *both;
+    int first_in_both;
     struct endpoint endpoints[];
 };
 
 /* Takes over the reference to the group. Starts with a reference for each member. */
 struct comm *comm_create(struct world *world, struct group *group);
+/* The same for two disjoint groups. Returns the side of the first. */
+struct comm *intercomm_create(struct world *world, struct group *first, struct group *second);
+/* A side lasts as long as the other has references. */
 void comm_destroy(struct comm *comm);
+
+/* Where a member makes its collective calls. */
+static inline struct endpoint *endpoint_among_all(struct endpoint *endpoint)
+{
+    const struct comm *comm = endpoint->comm;
+    return comm->remote ? &comm->both->endpoints[comm->first_in_both + endpoint->rank] : endpoint;
+}
 
 /* The rank's endpoint in MPI_COMM_WORLD. */
 static inline struct endpoint *comm_world(const struct rank *rank)

@@ -154,10 +154,20 @@ void group_add_filtered(struct group *draft, const struct group *source, struct 
     }
 }
 
+static bool has_member(const struct group *group, struct group *other, bool in_other)
+{
+    for (int rank = 0; rank < group->size; rank++)
+        if ((group_rank_of(other, group_world_rank(group, rank)) >= 0) == in_other)
+            return true;
+    return false;
+}
+
 bool group_is_within(const struct group *group, struct group *other)
 {
-    for (int rank = 0; group != other && rank < group->size; rank++)
-        if (group_rank_of(other, group_world_rank(group, rank)) < 0)
-            return false;
-    return true;
+    return group == other || !has_member(group, other, false);
+}
+
+bool group_overlaps(const struct group *group, struct group *other)
+{
+    return has_member(group, other, true);
 }

@@ -23,6 +23,7 @@ struct group {
     uint64_t key;
     struct group *next_alike;           /* in the registry, under the same key */
     struct group_member *by_world_rank; /* made when a group of many runs is first searched */
+    struct comm *assembling;            /* that only some of the members have asked for so far */
 };
 
 /* A group is made by adding distinct members to an all-zero draft, then group_finish(). */
@@ -61,3 +62,4 @@ void group_add_filtered(struct group *draft, const struct group *source, struct 
                         bool in_other);
 /* Whether every member of `group` is in `other`. */
 bool group_is_within(const struct group *group, struct group *other);
+bool group_overlaps(const struct group *group, struct group *other);

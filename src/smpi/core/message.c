@@ -122,7 +122,7 @@ static inline void start_send(struct request *send, enum call_style style)
     bool is_small = !waits && (double)bytes < world->config->eager_below;
     send->state = waits ? REQUEST_PENDING : REQUEST_COMPLETE;
 
-    struct endpoint *to = &from->comm->endpoints[send->entry.envelope.source];
+    struct endpoint *to = &from->comm->peers[send->entry.envelope.source];
     struct mailbox *mailbox = &to->mailboxes[send->channel];
     struct envelope envelope = {from->rank, send->entry.envelope.tag};
     struct match_entry *posted = match_find_receive(&mailbox->receives, envelope, &world->arena);
@@ -169,7 +169,7 @@ inline void request_start_matched(struct request *receive, struct message *messa
         return;
     }
     if (message->state != MESSAGE_ARRIVED)
-        transport_send(&to->comm->endpoints[envelope.source], to, message->bytes, end_transfer,
+        transport_send(&to->comm->peers[envelope.source], to, message->bytes, end_transfer,
                        receive);
     message_free(message);
 }
@@ -250,7 +250,7 @@ struct status message_exchange(struct endpoint *self, enum channel channel, cons
 {
     struct request send;
     struct request receive;
-    bool is_local = target_peer == self->rank && source == self->rank;
+    bool is_local = target_peer == self->rank && source == self->rank && !self->comm->remote;
     request_init(&send, is_local ? SEND_INSTANT : SEND_STANDARD, self, channel, out, target_peer,
                  send_tag);
     request_init(&receive, REQUEST_RECEIVE, self, channel, in, source, receive_tag);

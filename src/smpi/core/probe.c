@@ -19,7 +19,7 @@ static struct message *look(struct endpoint *endpoint, struct envelope wanted, d
     if (message->state == MESSAGE_UNDER_WAY)
         return NULL;
     if (message->state == MESSAGE_WAITING) {
-        const struct endpoint *from = &endpoint->comm->endpoints[entry->envelope.source];
+        const struct endpoint *from = &endpoint->comm->peers[entry->envelope.source];
         message->visible_from += transport_envelope_delay(from, endpoint);
         message->state = MESSAGE_PROBED;
     }

@@ -5,7 +5,7 @@ local define, query, local_call = chapter.define, chapter.query, chapter.local_c
 
 query("Comm_rank", "comm comm; int_result rank", { sets = "$rank = $comm->rank" })
 query("Comm_size", "comm comm; int_result size", { sets = "$size = $comm->comm->size" })
-query("Comm_test_inter", "comm comm; int_result flag", { sets = "$flag = false" })
+query("Comm_test_inter", "comm comm; int_result flag", { sets = "$flag = $comm->comm->remote != NULL" })
 local_call("Comm_group", "comm comm; new_group group", { sets = "$group = group_ref($comm->comm->group)" })
 local_call("Comm_compare", "comm comm1; comm comm2; int_result result", {
     sets = "$result = compare_comms($comm1, $comm2)",
