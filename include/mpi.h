@@ -28,6 +28,7 @@ typedef int MPI_Info;
 typedef int MPI_Message;
 typedef int MPI_Op;
 typedef int MPI_Request;
+typedef int MPI_Session;
 typedef int MPI_Win;
 typedef struct ADIOI_FileD *MPI_File; /* the tag is part of C++ functions' linker names */
 
@@ -43,6 +44,33 @@ typedef void MPI_User_function(void *in, void *inout, int *count, MPI_Datatype *
 typedef void MPI_User_function_c(void *in, void *inout, MPI_Count *count, MPI_Datatype *datatype);
 typedef void MPI_Comm_errhandler_function(MPI_Comm *comm, int *error, ...);
 typedef MPI_Comm_errhandler_function MPI_Comm_errhandler_fn, MPI_Handler_function;
+typedef void MPI_File_errhandler_function(MPI_File *file, int *error, ...);
+typedef MPI_File_errhandler_function MPI_File_errhandler_fn;
+typedef void MPI_Session_errhandler_function(MPI_Session *session, int *error, ...);
+typedef MPI_Session_errhandler_function MPI_Session_errhandler_fn;
+typedef void MPI_Win_errhandler_function(MPI_Win *win, int *error, ...);
+typedef MPI_Win_errhandler_function MPI_Win_errhandler_fn;
+
+/* Callbacks of attributes. The object is a communicator, a datatype or a window. */
+typedef int MPI_Copy_function(int object, int keyval, void *extra_state, void *value_in,
+                              void *value_out, int *flag);
+typedef int MPI_Delete_function(int object, int keyval, void *value, void *extra_state);
+typedef MPI_Copy_function MPI_Comm_copy_attr_function, MPI_Type_copy_attr_function,
+    MPI_Win_copy_attr_function;
+typedef MPI_Delete_function MPI_Comm_delete_attr_function, MPI_Type_delete_attr_function,
+    MPI_Win_delete_attr_function;
+#define MPI_DUP_FN MPIR_Dup_fn
+#define MPI_NULL_COPY_FN ((MPI_Copy_function *)0)
+#define MPI_NULL_DELETE_FN ((MPI_Delete_function *)0)
+#define MPI_COMM_DUP_FN MPI_DUP_FN
+#define MPI_COMM_NULL_COPY_FN MPI_NULL_COPY_FN
+#define MPI_COMM_NULL_DELETE_FN MPI_NULL_DELETE_FN
+#define MPI_TYPE_DUP_FN MPI_DUP_FN
+#define MPI_TYPE_NULL_COPY_FN MPI_NULL_COPY_FN
+#define MPI_TYPE_NULL_DELETE_FN MPI_NULL_DELETE_FN
+#define MPI_WIN_DUP_FN MPI_DUP_FN
+#define MPI_WIN_NULL_COPY_FN MPI_NULL_COPY_FN
+#define MPI_WIN_NULL_DELETE_FN MPI_NULL_DELETE_FN
 
 /* Special addresses */
 #define MPI_BOTTOM ((void *)0)
@@ -67,6 +95,7 @@ typedef MPI_Comm_errhandler_function MPI_Comm_errhandler_fn, MPI_Handler_functio
 #define MPI_MESSAGE_NULL ((MPI_Message)0x2c000000)
 #define MPI_OP_NULL ((MPI_Op)0x18000000)
 #define MPI_REQUEST_NULL ((MPI_Request)0x2c000000)
+#define MPI_SESSION_NULL ((MPI_Session)0x38000000)
 #define MPI_WIN_NULL ((MPI_Win)0x20000000)
 
 /* Predefined objects */
@@ -182,6 +211,28 @@ typedef MPI_Comm_errhandler_function MPI_Comm_errhandler_fn, MPI_Handler_functio
 #define MPI_APPNUM 0x6440000d
 #define MPI_KEYVAL_INVALID 0x24000000
 
+/* Attributes of a window, and their values */
+#define MPI_WIN_BASE 0x66000001
+#define MPI_WIN_SIZE 0x66000003
+#define MPI_WIN_DISP_UNIT 0x66000005
+#define MPI_WIN_CREATE_FLAVOR 0x66000007
+#define MPI_WIN_MODEL 0x66000009
+#define MPI_WIN_FLAVOR_CREATE 1
+#define MPI_WIN_FLAVOR_ALLOCATE 2
+#define MPI_WIN_FLAVOR_DYNAMIC 3
+#define MPI_WIN_FLAVOR_SHARED 4
+#define MPI_WIN_SEPARATE 1
+#define MPI_WIN_UNIFIED 2
+
+/* Locks and assertions of one-sided communication */
+#define MPI_LOCK_EXCLUSIVE 234
+#define MPI_LOCK_SHARED 235
+#define MPI_MODE_NOCHECK 1024
+#define MPI_MODE_NOSTORE 2048
+#define MPI_MODE_NOPUT 4096
+#define MPI_MODE_NOPRECEDE 8192
+#define MPI_MODE_NOSUCCEED 16384
+
 /* Outcomes of comparisons */
 #define MPI_IDENT 0
 #define MPI_CONGRUENT 1
@@ -230,6 +281,8 @@ typedef MPI_Comm_errhandler_function MPI_Comm_errhandler_fn, MPI_Handler_functio
 /* Sizes */
 #define MPI_BSEND_OVERHEAD 96
 #define MPI_MAX_ERROR_STRING 512
+#define MPI_MAX_INFO_KEY 255
+#define MPI_MAX_INFO_VAL 1024
 #define MPI_MAX_LIBRARY_VERSION_STRING 8192
 #define MPI_MAX_OBJECT_NAME 128
 #define MPI_MAX_PROCESSOR_NAME 128
@@ -315,10 +368,14 @@ typedef MPI_Comm_errhandler_function MPI_Comm_errhandler_fn, MPI_Handler_functio
 #define MPI_Op_f2c(handle) ((MPI_Op)(handle))
 #define MPI_Request_c2f(handle) ((MPI_Fint)(handle))
 #define MPI_Request_f2c(handle) ((MPI_Request)(handle))
+#define MPI_Win_c2f(handle) ((MPI_Fint)(handle))
+#define MPI_Win_f2c(handle) ((MPI_Win)(handle))
 
 #pragma GCC visibility push(default)
 
 #include "mpi_functions.h"
+
+MPI_Copy_function MPIR_Dup_fn;
 
 /* Computation that is simulated instead of run: so many flops on the rank's host. */
 void smpi_execute_flops(double flops);

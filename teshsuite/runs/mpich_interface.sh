@@ -11,7 +11,7 @@ mpich_cc() {
 {
     printf '#include <mpi.h>\n#include <stddef.h>\n#include <stdio.h>\n'
     printf '#define SHOW(value) printf("value %%s %%ld\\n", #value, (long)(value));\nint main(void) {\n'
-    sed -n 's/^#define \(MPI_[A-Z0-9_]*\) .*/SHOW(\1)/p' "$build/include/mpi.h"
+    sed -n '/DUP_FN/d; s/^#define \(MPI_[A-Z0-9_]*\) .*/SHOW(\1)/p' "$build/include/mpi.h"
     sed -n 's/^typedef [a-z]* \(MPI_[A-Za-z]*\);/SHOW(sizeof(\1))/p' "$build/include/mpi.h"
     printf 'SHOW(offsetof(MPI_Status, %s))\n' MPI_SOURCE MPI_TAG MPI_ERROR
     printf 'SHOW(sizeof(MPI_Status))\n'

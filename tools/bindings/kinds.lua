@@ -21,6 +21,7 @@ local objects = {
     datatype = { "MPI_Datatype", "const struct datatype *" },
     errhandler = { "MPI_Errhandler", "struct errhandler *" },
     group = { "MPI_Group", "struct group *" },
+    info = { "MPI_Info", "struct info *" },
     message = { "MPI_Message", "struct message *" },
     op = { "MPI_Op", "const struct op *" },
     request = { "MPI_Request", "struct request *" },
@@ -51,6 +52,18 @@ for name, inter in pairs({ intercomm = "true", intracomm = "false" }) do
     end
     kinds[name].check = kinds.comm.check .. " && " .. check("sides", "args.$", inter)
 end
+-- MPI_INFO_NULL is allowed wherever an info object gives hints.
+kinds.info_object = kinds.info
+kinds.info = { c = kinds.info.c, type = kinds.info.type, check = check("hints", "$", "&args.$") }
+-- A duplicate inherits the attributes of `comm` or `oldtype`.
+for name, with in pairs({ comm = { "comm", "PMPI_Comm_free" }, datatype = { "oldtype", "PMPI_Type_free" } }) do
+    local new = kinds["new_" .. name]
+    kinds["duplicate_" .. name] = {
+        c = new.c, type = new.type, check = new.check,
+        store = ("%s, inherit_attributes(&call, %s, $, %s);"):format(new.store:sub(1, -2), with[1], with[2]),
+    }
+end
+kinds.freed_comm.check = kinds.freed_comm.check .. " && delete_attributes(&call, *$)"
 kinds.probed_message = {
     c = kinds.new_message.c, type = kinds.new_message.type, check = not_null,
     store = "*$ = $1 ? message_handle(&call, args.$) : MPI_MESSAGE_NULL;",
@@ -71,7 +84,6 @@ kinds.receive_tag = {
     c = "int $", check = check("range", "$", "MPI_ANY_TAG", "TAG_UPPER_BOUND", "MPI_ERR_TAG"),
 }
 kinds.root = { c = "int $", check = check("range", "$", "0", "$size - 1", "MPI_ERR_ROOT"), stage = 0.5 }
-kinds.info = { c = "MPI_Info $", check = check("info", "$") }
 kinds.reduction = {
     c = "MPI_Op $", type = "const struct op *", stage = 2,
     check = check("op", "$", "&args.$") .. " && " .. check("reducible", "args.$", "$1"),

@@ -8,11 +8,21 @@
 #include "smpi/core/comm.h"
 #include "smpi/core/timing.h"
 
+/* Any callback of the program's, until it is cast back to its own type. */
+typedef void any_function(void);
+
+/* What has an error handler without being a communicator or holding one. */
+struct error_scope {
+    struct errhandler *errhandler; /* null for the run's default */
+    intptr_t handle;
+};
+
 struct call {
     struct rank *rank;
     const char *name;
     const char *outer_name;    /* of the call that runs the program's code that made this one */
     struct endpoint *endpoint; /* its communicator, whose handler gets an error */
+    const struct error_scope *scope; /* if set, its handler does instead */
     int error;
     char *detail; /* what was wrong */
     struct arena_list *temporaries;

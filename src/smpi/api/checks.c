@@ -134,19 +134,15 @@ bool check_message(struct call *call, const char *name, MPI_Message handle,
            REJECT(handle, call, name, handle, MPI_ERR_REQUEST);
 }
 
-bool check_info(struct call *call, const char *name, MPI_Info handle)
-{
-    return handle == MPI_INFO_NULL || handle == MPI_INFO_ENV ||
-           REJECT(handle, call, name, handle, MPI_ERR_INFO);
-}
-
 bool check_freeable(struct call *call, const char *name, int handle)
 {
     if (!handle_is_predefined(handle) || handle == MPI_GROUP_EMPTY || handle == MPI_MESSAGE_NO_PROC)
         return true;
-    enum handle_kind kind = handle_kind_of(handle);
-    int error = kind == HANDLE_COMM ? MPI_ERR_COMM : kind == HANDLE_OP ? MPI_ERR_OP : MPI_ERR_TYPE;
-    call_fail(call, error, "%s is predefined, and cannot be freed", name);
+    static const int errors[HANDLE_KINDS] = {[HANDLE_COMM] = MPI_ERR_COMM,
+                                             [HANDLE_DATATYPE] = MPI_ERR_TYPE,
+                                             [HANDLE_OP] = MPI_ERR_OP,
+                                             [HANDLE_INFO] = MPI_ERR_INFO};
+    call_fail(call, errors[handle_kind_of(handle)], "%s is predefined, and cannot be freed", name);
     return false;
 }
 

@@ -112,7 +112,6 @@ bool check_request(struct call *call, const char *name, MPI_Request handle,
 /* MPI_MESSAGE_NO_PROC becomes null. */
 bool check_message(struct call *call, const char *name, MPI_Message handle,
                    struct message **message);
-bool check_info(struct call *call, const char *name, MPI_Info handle);
 bool check_freeable(struct call *call, const char *name, int handle);
 
 /* Copies `count` integers of `width` bytes each. */

@@ -8,7 +8,7 @@ MPI_Comm comm_handle(struct call *call, struct endpoint *endpoint)
 {
     if (!endpoint)
         return MPI_COMM_NULL;
-    errhandler_attach(endpoint, call->endpoint->errhandler);
+    errhandler_attach(&endpoint->errhandler, call->endpoint->errhandler);
     return endpoint->handle = call_new_handle(call, HANDLE_COMM, endpoint);
 }
 
@@ -71,24 +71,4 @@ void endpoint_set_name(struct endpoint *endpoint, const char *name)
 {
     memory_free(endpoint->name);
     endpoint->name = text_copy(name);
-}
-
-int call_get_attribute(struct call *call, int key, void *value, int64_t *found)
-{
-    static const int keys[PREDEFINED_ATTRIBUTES] = {
-        MPI_TAG_UB,        MPI_HOST,         MPI_IO,    MPI_WTIME_IS_GLOBAL,
-        MPI_UNIVERSE_SIZE, MPI_LASTUSEDCODE, MPI_APPNUM};
-    struct job *job = job_of(call->rank);
-    const int values[PREDEFINED_ATTRIBUTES] = {
-        TAG_UPPER_BOUND, MPI_PROC_NULL, MPI_ANY_SOURCE, true, job->world.size, MPI_ERR_LASTCODE, 0};
-    for (int i = 0; i < PREDEFINED_ATTRIBUTES; i++) {
-        if (keys[i] != key)
-            continue;
-        int *address = &job->attributes[i];
-        *address = values[i];
-        memcpy(value, &address, sizeof address);
-        *found = true;
-        return MPI_SUCCESS;
-    }
-    return call_fail(call, MPI_ERR_KEYVAL, "%#x is no attribute key", (unsigned)key);
 }

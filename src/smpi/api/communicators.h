@@ -15,4 +15,3 @@ int call_create_among(struct call *call, struct group *group, struct endpoint **
 int compare_comms(const struct endpoint *a, const struct endpoint *b);
 const char *endpoint_name(const struct endpoint *endpoint);
 void endpoint_set_name(struct endpoint *endpoint, const char *name);
-int call_get_attribute(struct call *call, int key, void *value, int64_t *found);

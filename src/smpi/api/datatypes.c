@@ -1,6 +1,7 @@
 #include "smpi/api/datatypes.h"
 
 #include "base/text.h"
+#include "smpi/api/attributes.h"
 #include "smpi/api/decoding.h"
 #include "smpi/core/datatype_array.h"
 
@@ -216,6 +217,8 @@ int call_free_type(struct call *call, const struct datatype *type)
 {
     if (type_is_permanent(type))
         return call_fail(call, MPI_ERR_TYPE, "datatype is predefined, and cannot be freed");
+    if (type->handle_holds == 1 && !delete_attributes(call, type->handle))
+        return call->error;
     if (--((struct datatype *)type)->handle_holds == 0)
         handle_drop(call, type->handle, MPI_DATATYPE_NULL);
     datatype_unref(type);

@@ -1,6 +1,6 @@
 #include "smpi/api/environment.h"
 
-#include "smpi/api/checks.h"
+#include "smpi/api/attributes.h"
 #include "smpi/colls/collective.h"
 #include "smpi/core/poll.h"
 
@@ -37,6 +37,9 @@ int call_init(struct call *call, int wanted_thread_level)
 int call_finalize(struct call *call)
 {
     struct rank *rank = call->rank;
+    call_resume(call);
+    if (!delete_attributes(call, MPI_COMM_SELF) || !delete_attributes(call, MPI_COMM_WORLD))
+        return call->error;
     while (rank->abandoned_sends > 0) /* they still read the rank's memory */
         rank_listen(rank, INFINITY);
     if (rank->world->config->finalize_barrier) {

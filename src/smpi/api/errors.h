@@ -1,27 +1,30 @@
-/* Error classes and error handlers. An error code is its class. */
+/* Error handlers of communicators, windows, files and sessions. An object holds a pointer to its
+ * handler, which is null for the run's default. */
 #pragma once
 
 #include "smpi/api/call.h"
 
 struct errhandler {
-    MPI_Comm_errhandler_function *function; /* null for a predefined one */
+    any_function *function; /* null for a predefined one */
+    enum handle_kind kind;  /* of the objects that the function is for */
     MPI_Errhandler handle;
     int references;
     struct rank *owner;
 };
 
-/* Null for an integer that is no error class. */
-const char *error_description(int error);
-int check_error_code(struct call *call, int code);
-
 bool check_errhandler(struct call *call, const char *name, MPI_Errhandler handle,
                       struct errhandler **errhandler);
-struct errhandler *errhandler_create(MPI_Comm_errhandler_function *function);
+/* Null for any other handle. */
+struct errhandler *errhandler_predefined(MPI_Errhandler handle);
+struct errhandler *errhandler_create(enum handle_kind kind, any_function *function);
 /* A handler keeps one handle for life. Each time that the program is given it counts as a
  * reference. */
 MPI_Errhandler errhandler_handle(struct call *call, struct errhandler *errhandler);
 void errhandler_unref(struct errhandler *errhandler);
 
-struct errhandler *errhandler_of(const struct endpoint *endpoint);
-/* Null goes back to the run's default. */
-void errhandler_attach(struct endpoint *endpoint, struct errhandler *errhandler);
+struct errhandler *errhandler_or_default(const struct rank *rank, struct errhandler *errhandler);
+/* Makes it an object's. Attach null when the object ends. */
+void errhandler_attach(struct errhandler **slot, struct errhandler *errhandler);
+/* The same, if it is for that kind of object. */
+int call_set_errhandler(struct call *call, enum handle_kind kind, struct errhandler **slot,
+                        struct errhandler *errhandler);

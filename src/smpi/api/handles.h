@@ -1,8 +1,11 @@
 /* The integers by which a program names the objects that it has made. All ranks share the tables,
- * and each handle is valid only for the rank that got it. */
+ * and each handle is valid only for the rank that got it.
+ *
+ * A handle's low bits, as many as its table needs, are its slot. The rest of its index counts the
+ * slot's uses, so a stale handle stays invalid until its slot has run through all its numbers. */
 #pragma once
 
-#include "base/vector.h"
+#include "base/util.h"
 
 /* The value of bits 26 to 29 of a handle, as in MPICH. Messages take a number that it leaves
  * free. */
@@ -10,9 +13,14 @@ enum handle_kind {
     HANDLE_COMM = 1,
     HANDLE_GROUP = 2,
     HANDLE_DATATYPE = 3,
+    HANDLE_FILE = 4,
     HANDLE_ERRHANDLER = 5,
     HANDLE_OP = 6,
+    HANDLE_INFO = 7,
+    HANDLE_WIN = 8,
+    HANDLE_KEYVAL = 9,
     HANDLE_REQUEST = 11,
+    HANDLE_SESSION = 14,
     HANDLE_MESSAGE = 15,
     HANDLE_KINDS
 };
@@ -20,14 +28,18 @@ enum handle_kind {
 enum { HANDLE_INDEX_BITS = 26, HANDLE_INDEX_MASK = (1 << HANDLE_INDEX_BITS) - 1 };
 
 struct handle_slot {
-    void *object;
-    int owner;          /* a rank, or -1 while the slot is free */
-    uint32_t next_free; /* an index plus one */
+    union {
+        void *object;
+        uint32_t next_free; /* a position plus one */
+    };
+    int owner;       /* a rank, or -1 while the slot is free */
+    uint32_t handle; /* while it is free: the next that it will give */
 };
 
 /* All zeros is empty. */
 struct handle_table {
-    VECTOR(struct handle_slot) slots;
+    struct handle_slot *slots;
+    uint32_t size; /* a power of two */
     uint32_t first_free;
 };
 
@@ -47,36 +59,53 @@ static inline bool handle_is_predefined(int handle)
     return (uint32_t)handle < first_handle_of(0);
 }
 
-void handle_table_grow(struct handle_table *table);
+static inline struct handle_slot *handle_slot(const struct handle_table *table, uint32_t handle)
+{
+    return &table->slots[handle & (table->size - 1)];
+}
+
+static inline uint32_t handle_after(uint32_t handle, uint32_t step)
+{
+    return (handle & ~(uint32_t)HANDLE_INDEX_MASK) | ((handle + step) & HANDLE_INDEX_MASK);
+}
+
+/* Requires that no slot is free. */
+void handle_table_grow(struct handle_table *table, enum handle_kind kind);
 
 static inline int handle_create(struct handle_table *tables, enum handle_kind kind, void *object,
                                 int owner)
 {
     struct handle_table *table = &tables[kind];
     if (UNLIKELY(!table->first_free))
-        handle_table_grow(table);
-    uint32_t index = table->first_free - 1;
-    table->first_free = table->slots.items[index].next_free;
-    table->slots.items[index] = (struct handle_slot){object, owner, 0};
-    return (int)(first_handle_of(kind) | index);
+        handle_table_grow(table, kind);
+    struct handle_slot *slot = &table->slots[table->first_free - 1];
+    table->first_free = slot->next_free;
+    slot->object = object;
+    slot->owner = owner;
+    return (int)slot->handle;
 }
 
 /* Null for any integer that is not a live handle of this kind and owner. */
 static inline void *handle_object(const struct handle_table *tables, enum handle_kind kind,
                                   int handle, int owner)
 {
-    uint32_t index = (uint32_t)handle - first_handle_of(kind);
-    const struct handle_table *table = &tables[kind];
-    return index < table->slots.count && table->slots.items[index].owner == owner
-               ? table->slots.items[index].object
-               : NULL;
+    if (UNLIKELY(!tables[kind].size))
+        return NULL;
+    const struct handle_slot *slot = handle_slot(&tables[kind], (uint32_t)handle);
+    return slot->handle == (uint32_t)handle && slot->owner == owner ? slot->object : NULL;
+}
+
+/* Makes the slot of this handle the first free one. */
+static inline void handle_vacate(struct handle_table *table, uint32_t next_handle)
+{
+    struct handle_slot *slot = handle_slot(table, next_handle);
+    *slot = (struct handle_slot){.next_free = table->first_free, -1, next_handle};
+    table->first_free = (uint32_t)(slot - table->slots) + 1;
 }
 
 /* Requires a live handle. */
 static inline void handle_release(struct handle_table *tables, int handle)
 {
     struct handle_table *table = &tables[handle_kind_of(handle)];
-    uint32_t index = (uint32_t)handle & HANDLE_INDEX_MASK;
-    table->slots.items[index] = (struct handle_slot){NULL, -1, table->first_free};
-    table->first_free = index + 1;
+    handle_vacate(table, handle_after((uint32_t)handle, table->size));
 }

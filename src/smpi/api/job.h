@@ -5,8 +5,6 @@
 #include "smpi/api/handles.h"
 #include "smpi/core/world.h"
 
-enum { PREDEFINED_ATTRIBUTES = 7 };
-
 /* The ranks that have exited with a status other than 0. */
 struct failed_exits {
     int count;
@@ -26,7 +24,9 @@ struct job {
     int ranks_in_init;
     struct deferred end_of_init;
     struct failed_exits failed;
-    int attributes[PREDEFINED_ATTRIBUTES]; /* programs are given their addresses */
+    const struct program *program;
+    /* What few ranks have: see attributes.c, error_codes.c and infos.c. */
+    struct map attributes, error_books, environments;
 };
 
 static inline struct job *job_of(const struct rank *rank)

@@ -88,6 +88,7 @@ int run_program(const struct program *program, const struct handover *handover)
         return EXIT_BAD_INPUT;
 
     struct world *world = &run->job.world;
+    run->job.program = program;
     if (world->config->show_map)
         machine_print_map(&run->machine);
     if (!world->config->simulate_computation)

@@ -10,7 +10,7 @@ local_call("Comm_group", "comm comm; new_group group", { sets = "$group = group_
 local_call("Comm_compare", "comm comm1; comm comm2; int_result result", {
     sets = "$result = compare_comms($comm1, $comm2)",
 })
-define("Comm_dup", "comm comm; new_comm newcomm", { sets = "$newcomm = comm_dup($comm)" })
+define("Comm_dup", "comm comm; duplicate_comm newcomm", { sets = "$newcomm = comm_dup($comm)" })
 define("Comm_split", "comm comm; int color; int key; new_comm newcomm", {
     does = "call_split(&call, color, key, &$newcomm)",
 })
@@ -25,9 +25,6 @@ local_call("Comm_free", "freed_comm comm", { sets = "comm_unref($comm->comm)" })
 local_call("Comm_set_name", "comm comm; {const char *comm_name}!", { sets = "endpoint_set_name($comm, comm_name)" })
 query("Comm_get_name", "comm comm; {char *comm_name}!; int_result resultlen", {
     sets = "$resultlen = copy_name(comm_name, MPI_MAX_OBJECT_NAME, endpoint_name($comm))",
-})
-query("Comm_get_attr", "comm comm; int comm_keyval; {void *attribute_val}!; int_result flag", {
-    does = "call_get_attribute(&call, comm_keyval, attribute_val, &$flag)", aliases = { "Attr_get" },
 })
 
 return chapter

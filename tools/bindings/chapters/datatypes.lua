@@ -46,7 +46,8 @@ end
 
 local function constructor(name, parameters, fields, maker)
     local combiner = name:gsub("^create_", ""):upper()
-    local_call("Type_" .. name, parameters .. "; new_datatype newtype", {
+    local made = name == "dup" and "duplicate" or "new"
+    local_call("Type_" .. name, ("%s; %s_datatype newtype"):format(parameters, made), {
         does = ("call_make_%s(&call, &(struct %s){%s}, &$newtype)"):format(maker or "type", maker or "type_layout", fields),
         sets = ("call_record_recipe(&call, $newtype, MPI_COMBINER_%s, %s)"):format(combiner, arguments_of(parameters)),
     })

@@ -1,27 +1,28 @@
--- Errors and their handlers.
+-- Errors and their handlers. Those of windows, files and sessions are in their chapters.
 
-local chapter = require("chapter").new({ "smpi/api/errors.h" })
-local query, local_call, anytime = chapter.query, chapter.local_call, chapter.anytime
+local chapter = require("chapter").new({ "smpi/api/error_codes.h" })
+local anytime = chapter.anytime
 
-anytime("Error_class", "int errorcode; int_result errorclass", {
-    does = "check_error_code(&call, errorcode)", sets = "$errorclass = errorcode",
+chapter.kinds.code = { c = "int $", check = 'check_error_code(&call, "$", $)' }
+
+anytime("Error_class", "code errorcode; int_result errorclass", {
+    sets = "$errorclass = error_class(call.rank, errorcode)",
 })
-anytime("Error_string", "int errorcode; {char *string}!; int_result resultlen", {
-    does = "check_error_code(&call, errorcode)",
-    sets = "$resultlen = copy_name(string, MPI_MAX_ERROR_STRING, error_description(errorcode))",
+anytime("Error_string", "code errorcode; {char *string}!; int_result resultlen", {
+    sets = "$resultlen = copy_error_string(call.rank, errorcode, string)",
 })
-local_call("Comm_create_errhandler", "{MPI_Comm_errhandler_function *function}!; new_errhandler errhandler", {
-    sets = "$errhandler = errhandler_create(function)", aliases = { "Errhandler_create" },
+anytime("Add_error_class", "int_result errorclass", { sets = "$errorclass = add_error_class(call.rank)" })
+anytime("Add_error_code", "code errorclass; int_result errorcode", {
+    does = "call_add_error_code(&call, errorclass, &$errorcode)",
 })
-local_call("Comm_set_errhandler", "comm comm; errhandler errhandler", {
-    sets = "errhandler_attach($comm, $errhandler)", aliases = { "Errhandler_set" },
+anytime("Add_error_string", "code errorcode; {const char *string}!", {
+    does = "call_add_error_string(&call, errorcode, string)",
 })
-local_call("Comm_get_errhandler", "comm comm; new_errhandler errhandler", {
-    sets = "$errhandler = errhandler_of($comm)", aliases = { "Errhandler_get" },
-})
-local_call("Errhandler_free", "errhandler_pointer errhandler", {
+anytime("Errhandler_free", "errhandler_pointer errhandler", {
     sets = "errhandler_unref($errhandler), *errhandler = MPI_ERRHANDLER_NULL",
 })
-query("Comm_call_errhandler", "comm comm; int errorcode", { sets = "call_raise(&call, errorcode)" })
+require("families").errhandlers(chapter, "Comm", "comm comm", "$comm->errhandler", {
+    create = "Errhandler_create", set = "Errhandler_set", get = "Errhandler_get",
+})
 
 return chapter
