@@ -19,7 +19,7 @@ static void take_part(struct actor *actor)
     struct coll_args args = vector_args(block, block, op_predefined(MPI_SUM), 0);
     if (trial->operation == COLL_ALLTOALL)
         args.send = args.receive = row_of(block, trial->world.size);
-    collective_call(comm_world(rank), trial->operation, &args);
+    collective_call(&(struct collective){comm_world(rank), trial->operation, args});
 }
 
 /* On a switch where a lone message takes 1 us, plus 1 ns for each byte. */

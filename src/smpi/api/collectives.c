@@ -1,7 +1,8 @@
 #include "smpi/api/collectives.h"
 
-int call_reduce_scatter(struct call *call, const void *send, void *receive, const int64_t *counts,
-                        int64_t count, const struct datatype *type, const struct op *op)
+int call_reduce_scatter(struct call *call, struct coll_form form, const void *send, void *receive,
+                        const int64_t *counts, int64_t count, const struct datatype *type,
+                        const struct op *op)
 {
     int size = call->endpoint->comm->size;
     struct coll_args args = {.send = {.number = size, .step = count}, .op = op};
@@ -20,5 +21,5 @@ int call_reduce_scatter(struct call *call, const void *send, void *receive, cons
                       overflows ? INT64_MAX : total, type, &args.send.span) ||
         !check_vector(call, "recvbuf", receive, count, type, &args.receive))
         return call->error;
-    return collective_call(call->endpoint, COLL_REDUCE_SCATTER, &args);
+    return call_collective(call, form, COLL_REDUCE_SCATTER, &args);
 }

@@ -44,7 +44,7 @@ int call_finalize(struct call *call)
         rank_listen(rank, INFINITY);
     if (rank->world->config->finalize_barrier) {
         struct coll_args nothing = vector_args(span_phantom(0), span_phantom(0), NULL, 0);
-        collective_call(comm_world(rank), COLL_BARRIER, &nothing);
+        collective_call(&(struct collective){comm_world(rank), COLL_BARRIER, nothing});
     }
     rank->stage = RANK_FINALIZED;
     return MPI_SUCCESS;

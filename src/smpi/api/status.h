@@ -26,11 +26,13 @@ static inline bool check_status(struct call *call, const char *name, const MPI_S
     return true;
 }
 
-/* Makes a receive's error, which can only be a truncation, the call's. Returns the call's error. */
+/* Makes a request's error the call's, and returns that. A receive's can only be a truncation. */
 static inline int call_judge(struct call *call, const struct status *status)
 {
     if (LIKELY(status->error == MPI_SUCCESS))
         return call->error;
+    if (status->source == MPI_ANY_SOURCE)
+        return call_fail(call, status->error, "the operation of a request has failed");
     return call_fail(call, status->error,
                      "rank %d sent more, with tag %d, than the %ld bytes that fit", status->source,
                      status->tag, status->bytes);

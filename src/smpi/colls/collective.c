@@ -2,6 +2,7 @@
 
 #include "smpi/colls/locality.h"
 #include "smpi/colls/selection.h"
+#include "smpi/core/task.h"
 
 /* The span by whose size an algorithm is chosen; see struct rule. */
 static struct span measure_of(const struct coll *coll, enum coll_operation operation,
@@ -143,19 +144,88 @@ struct meeting *collective_meet(struct endpoint *endpoint, int operation, int ro
     return meeting;
 }
 
-int collective_call(struct endpoint *endpoint, enum coll_operation operation,
-                    struct coll_args *args)
+/* What the ranks agree on when they make the call, and then run once or many times. */
+struct plan {
+    const struct algorithm *algorithm;
+    int tag;
+};
+
+static struct plan agree(const struct collective *collective)
 {
-    struct meeting *meeting = collective_meet(endpoint, operation, args->root);
-    struct coll_call call = {endpoint, .tag = meeting->tag};
+    struct endpoint *endpoint = collective->endpoint;
+    struct meeting *meeting =
+        collective_meet(endpoint, collective->operation, collective->args.root);
+    struct coll_call call = {endpoint};
     struct coll coll = {&call, endpoint->rank, endpoint->comm->size, NULL};
     if (!meeting->plan)
-        meeting->plan = choose_for_all(&coll, operation, args);
-    const struct algorithm *algorithm = meeting->plan;
+        meeting->plan = collective->given
+                            ? collective->given
+                            : choose_for_all(&coll, collective->operation, &collective->args);
+    struct plan plan = {meeting->plan, meeting->tag};
     meeting_leave(meeting, endpoint->comm);
-    run(&coll, operation, algorithm, args);
+    return plan;
+}
+
+static int carry_out(struct collective *collective, struct plan plan)
+{
+    struct endpoint *endpoint = collective->endpoint;
+    struct coll_call call = {endpoint, .tag = plan.tag};
+    struct coll coll = {&call, endpoint->rank, endpoint->comm->size, NULL};
+    if (collective->given)
+        plan.algorithm->run(&coll, &collective->args, &plan.algorithm->variant);
+    else
+        run(&coll, collective->operation, plan.algorithm, &collective->args);
     coll_call_end(&call);
     return call.error;
+}
+
+int collective_call(struct collective *collective)
+{
+    return carry_out(collective, agree(collective));
+}
+
+struct collective_task {
+    struct task task;
+    struct collective collective;
+    struct plan plan;
+    struct op op;
+};
+
+static int run_task(struct task *task)
+{
+    struct collective_task *self = (struct collective_task *)task;
+    struct collective collective = self->collective;
+    return carry_out(&collective, self->plan);
+}
+
+static void for_each_type(const struct coll_args *args, void (*act)(const struct datatype *type))
+{
+    const struct blocks *sides[] = {&args->send, &args->receive};
+    for (size_t side = 0; side < LENGTH(sides); side++) {
+        if (sides[side]->span.type)
+            act(sides[side]->span.type);
+        for (int block = 0; sides[side]->types && block < sides[side]->number; block++)
+            act(sides[side]->types[block]);
+    }
+}
+
+static void release_types(struct task *task)
+{
+    for_each_type(&((struct collective_task *)task)->collective.args, datatype_unref);
+}
+
+struct request *collective_request(const struct collective *collective, struct arena_list **kept)
+{
+    struct collective_task *self = task_create(sizeof *self, collective->endpoint, run_task, kept);
+    self->task.release = release_types;
+    self->collective = *collective;
+    self->plan = agree(collective);
+    if (collective->args.op) {
+        self->op = *collective->args.op;
+        self->collective.args.op = &self->op;
+    }
+    for_each_type(&collective->args, datatype_ref);
+    return &self->task.request;
 }
 
 void collective_step(struct endpoint *endpoint, const struct meeting *meeting,

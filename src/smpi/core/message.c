@@ -1,6 +1,7 @@
 #include "smpi/core/message.h"
 
 #include "smpi/core/poll.h"
+#include "smpi/core/task.h"
 #include "smpi/core/transport.h"
 
 RARELY_CALLED static double overhead_of(const struct rank *rank, enum overhead kind, int64_t bytes)
@@ -199,6 +200,8 @@ inline void request_start(struct request *request, enum call_style style)
         request->state = REQUEST_COMPLETE;
     } else if (request->kind == REQUEST_RECEIVE) {
         start_receive(request);
+    } else if (UNLIKELY(request->kind == REQUEST_TASK)) {
+        task_start(request);
     } else {
         start_send(request, style);
     }

@@ -1,6 +1,7 @@
 #include "smpi/core/request.h"
 
 #include "smpi/core/poll.h"
+#include "smpi/core/task.h"
 
 struct request *request_create(enum request_kind kind, struct endpoint *endpoint,
                                const struct span *data, int peer, int tag)
@@ -17,6 +18,10 @@ void request_free(struct request *request)
     if (UNLIKELY(request->state == REQUEST_PENDING)) {
         request->is_abandoned = true;
         request->endpoint->owner->abandoned_sends += request->kind != REQUEST_RECEIVE;
+        return;
+    }
+    if (UNLIKELY(request->kind == REQUEST_TASK)) {
+        task_destroy(request);
         return;
     }
     struct comm *comm = request->endpoint->comm;

@@ -10,6 +10,7 @@ enum request_kind {
     SEND_SYNCHRONOUS,
     SEND_BUFFERED,
     SEND_INSTANT, /* to oneself, within one call: a copy that takes no time */
+    REQUEST_TASK, /* see task.h */
 };
 
 enum request_state { REQUEST_INACTIVE, REQUEST_PENDING, REQUEST_COMPLETE };

@@ -1,7 +1,7 @@
 -- Collectives.
 
-local chapter = require("chapter").new({ "smpi/api/collectives.h" })
-local define = chapter.define
+local chapter = require("chapter").new({ "smpi/api/collectives.h", "smpi/api/point_to_point.h" })
+local in_all_forms = require("collective_forms")
 
 chapter.conditions = {
     at_root = "args.comm->rank == root",
@@ -18,11 +18,10 @@ end
 local function collective(name, parameters, fields)
     local rooted = parameters:find("root root") and ", .root = root" or ""
     local in_place = parameters:find("receiving_from_root") and "recvbuf" or parameters:find("sendbuf") and "sendbuf"
-    define(name, parameters .. " comm comm", {
-        does = ("call_collective(&call, COLL_%s, &(struct coll_args){%s%s%s})"):format(
+    in_all_forms(chapter, name, parameters .. " comm comm",
+        ("call_collective(&call, FORM, COLL_%s, &(struct coll_args){%s%s%s})"):format(
             name:upper(), fields or ".send = $sendbuf, .receive = $recvbuf", rooted,
-            in_place and (", .in_place = %s == MPI_IN_PLACE"):format(in_place) or ""),
-    })
+            in_place and (", .in_place = %s == MPI_IN_PLACE"):format(in_place) or ""))
 end
 
 -- One side of a call, such as "const_row sendbuf(sendcount sendtype); count sendcount; datatype sendtype;".
@@ -64,10 +63,9 @@ for name, counts in pairs({
     Reduce_scatter = { "counts recvcounts(size)", "$recvcounts, 0" },
     Reduce_scatter_block = { "count recvcount", "NULL, recvcount" },
 }) do
-    define(name, "{const void *sendbuf}; {void *recvbuf}; " .. counts[1]
-        .. "; datatype datatype; reduction op(datatype); comm comm", {
-        does = "call_reduce_scatter(&call, sendbuf, recvbuf, " .. counts[2] .. ", $datatype, $op)",
-    })
+    in_all_forms(chapter, name, "{const void *sendbuf}; {void *recvbuf}; " .. counts[1]
+        .. "; datatype datatype; reduction op(datatype); comm comm",
+        "call_reduce_scatter(&call, FORM, sendbuf, recvbuf, " .. counts[2] .. ", $datatype, $op)")
 end
 
 return chapter

@@ -1,0 +1,55 @@
+#include "smpi/core/task.h"
+
+static struct task *task_of(struct request *request)
+{
+    return CONTAINER_OF(request, struct task, request);
+}
+
+void *task_create(size_t bytes, struct endpoint *endpoint, int (*work)(struct task *task),
+                  struct arena_list **kept)
+{
+    struct arena_list *memory = kept ? *kept : NULL;
+    if (kept)
+        *kept = NULL;
+    struct task *task = arena_list_add(&endpoint->comm->world->arena, &memory, bytes);
+    memset(task, 0, bytes);
+    task->work = work;
+    task->memory = memory;
+    struct span nothing = span_phantom(0);
+    request_init(&task->request, REQUEST_TASK, endpoint, CHANNEL_PROGRAM, &nothing, MPI_ANY_SOURCE,
+                 MPI_ANY_TAG);
+    endpoint->comm->references++;
+    return task;
+}
+
+static void run_task(struct actor *actor)
+{
+    struct task *task = CONTAINER_OF(actor, struct task, actor);
+    task->request.status.error = task->work(task);
+    struct actor last = *actor; /* completion frees a task that the program has abandoned */
+    request_complete(&task->request);
+    actor_exit(&last);
+}
+
+void task_start(struct request *request)
+{
+    request->state = REQUEST_PENDING;
+    actor_start(&task_of(request)->actor, &request->endpoint->comm->world->sim, run_task);
+}
+
+void task_destroy(struct request *request)
+{
+    struct task *task = task_of(request);
+    struct comm *comm = request->endpoint->comm;
+    if (task->release)
+        task->release(task);
+    arena_list_free(&comm->world->arena, task->memory);
+    comm_unref(comm);
+}
+
+struct rank *actor_rank(struct actor *actor)
+{
+    return actor->body == run_task
+               ? CONTAINER_OF(actor, struct task, actor)->request.endpoint->owner
+               : CONTAINER_OF(actor, struct rank, actor);
+}
