@@ -102,4 +102,6 @@ void call_raise(struct call *call, int error)
     /* The low half comes first, so one address serves for an int and for an MPI_File. */
     if (errhandler->function)
         ((void (*)(void *, int *, ...))errhandler->function)(&scope.handle, &error);
+    if (call->error != MPI_SUCCESS)
+        call->error = error; /* as in MPICH, the handler may have changed it */
 }
