@@ -201,3 +201,13 @@ struct option_help config_help(enum option_index option)
 {
     return options[option].text;
 }
+
+const struct value_kind *config_kind(enum option_index option)
+{
+    return &options[option].kind;
+}
+
+const void *config_field(const struct config *config, enum option_index option)
+{
+    return (const char *)config + options[option].offset;
+}

@@ -70,3 +70,6 @@ struct option_help {
 };
 
 struct option_help config_help(enum option_index option);
+const struct value_kind *config_kind(enum option_index option);
+/* The typed value. */
+const void *config_field(const struct config *config, enum option_index option);

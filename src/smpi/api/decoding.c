@@ -102,3 +102,78 @@ int call_get_contents(struct call *call, const struct datatype *type,
     }
     return MPI_SUCCESS;
 }
+
+/* Where the next number of each class is. */
+struct reader {
+    const int64_t *next[NUMBER_CLASSES];
+    enum number_class counts, addresses; /* the classes that these arguments went to */
+};
+
+static struct reader reader_of(const struct recipe *recipe)
+{
+    const int64_t *addresses = recipe->numbers + recipe->number_counts[NUMBERS_INTEGER];
+    bool is_large = recipe->number_counts[NUMBERS_LARGE] > 0;
+    return (struct reader){
+        {recipe->numbers, addresses, addresses + recipe->number_counts[NUMBERS_ADDRESS]},
+        is_large ? NUMBERS_LARGE : NUMBERS_INTEGER,
+        is_large ? NUMBERS_LARGE : NUMBERS_ADDRESS};
+}
+
+static const int64_t *take(struct reader *reader, enum number_class from, int64_t count)
+{
+    reader->next[from] += count;
+    return reader->next[from] - count;
+}
+
+static struct type_layout read_layout(struct reader *reader, int combiner,
+                                      const struct datatype **types, int64_t type_count)
+{
+    struct type_layout layout = {.count = 1, .length = 1, .type = type_count ? types[0] : NULL};
+    layout.in_elements = combiner == MPI_COMBINER_VECTOR || combiner == MPI_COMBINER_INDEXED ||
+                         combiner == MPI_COMBINER_INDEXED_BLOCK;
+    enum number_class places = layout.in_elements ? reader->counts : reader->addresses;
+    if (combiner == MPI_COMBINER_RESIZED) {
+        layout.is_resized = true;
+        layout.lb = *take(reader, places, 1);
+        layout.extent = *take(reader, places, 1);
+    } else if (combiner == MPI_COMBINER_CONTIGUOUS) {
+        layout.length = *take(reader, reader->counts, 1);
+    } else if (combiner != MPI_COMBINER_DUP) {
+        layout.count = *take(reader, reader->counts, 1);
+        layout.types = combiner == MPI_COMBINER_STRUCT ? types : NULL;
+        if (layout.types || combiner == MPI_COMBINER_INDEXED || combiner == MPI_COMBINER_HINDEXED)
+            layout.lengths = take(reader, reader->counts, layout.count);
+        else
+            layout.length = *take(reader, reader->counts, 1);
+        if (combiner == MPI_COMBINER_VECTOR || combiner == MPI_COMBINER_HVECTOR)
+            layout.stride = *take(reader, places, 1);
+        else
+            layout.starts = take(reader, places, layout.count);
+    }
+    return layout;
+}
+
+int call_remake_type(struct call *call, const struct datatype *type, const struct datatype **types,
+                     const struct datatype **made)
+{
+    const struct recipe *recipe = type->recipe;
+    struct reader reader = reader_of(recipe);
+    int order = (int)recipe->numbers[max_int64(recipe->number_counts[NUMBERS_INTEGER] - 1, 0)];
+    if (recipe->combiner == MPI_COMBINER_SUBARRAY) {
+        int64_t n = *take(&reader, NUMBERS_INTEGER, 1);
+        const int64_t *rows = take(&reader, reader.counts, 3 * n);
+        return call_make_subarray(
+            call, &(struct subarray){(int)n, order, rows, rows + n, rows + 2 * n, types[0]}, made);
+    }
+    if (recipe->combiner == MPI_COMBINER_DARRAY) {
+        const int64_t *head = take(&reader, NUMBERS_INTEGER, 3);
+        int64_t n = head[2];
+        const int64_t *sizes = take(&reader, reader.counts, n);
+        const int64_t *rows = take(&reader, NUMBERS_INTEGER, 3 * n);
+        struct darray array = {(int)head[0], (int)head[1], (int)n,       order,   sizes,
+                               rows,         rows + n,     rows + 2 * n, types[0]};
+        return call_make_darray(call, &array, made);
+    }
+    struct type_layout layout = read_layout(&reader, recipe->combiner, types, recipe->type_count);
+    return call_make_type(call, &layout, made);
+}

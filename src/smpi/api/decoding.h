@@ -31,3 +31,8 @@ int call_get_envelope(struct call *call, const struct datatype *type, struct typ
                       int64_t *combiner);
 int call_get_contents(struct call *call, const struct datatype *type,
                       const struct type_contents *contents);
+
+/* Makes a type by the call that made another, but of other `types`: one for each of its recipe's.
+ * The type must not be permanent. The new one has no recipe. */
+int call_remake_type(struct call *call, const struct datatype *type, const struct datatype **types,
+                     const struct datatype **made);

@@ -81,6 +81,7 @@ static const struct datatype types[POSITIONS] = {
     BASIC(MPI_FLOAT, float, FLOAT),
     BASIC(MPI_DOUBLE, double, DOUBLE),
     BASIC(MPI_LONG_DOUBLE, long double, LONG_DOUBLE),
+    BASIC(MPIX_C_FLOAT16, int16_t, HALF),
     BASIC(MPI_C_BOOL, bool, BOOL),
     BASIC(MPI_C_FLOAT_COMPLEX, float _Complex, FLOAT_COMPLEX),
     BASIC(MPI_C_DOUBLE_COMPLEX, double _Complex, DOUBLE_COMPLEX),

@@ -46,13 +46,19 @@ typedef void reducer(const void *in, void *inout, int64_t count);
 #define INTEGER(X, kind, type) REAL_NUMBER(X, kind, type) LOGIC(X, kind, type) BITS(X, kind, type)
 #define LOCATION(X, kind, type, index) X(MINLOC, kind, type, index, <) X(MAXLOC, kind, type, index, >)
 
+#ifdef __FLT16_MAX__
+#define HALF_NUMBER(X) REAL_NUMBER(X, HALF, _Float16)
+#else
+#define HALF_NUMBER(X)
+#endif
+
 /* Which operations the standard defines on which types. */
 #define ALL_SCALARS(X) \
     INTEGER(X, INT8, int8_t) INTEGER(X, UINT8, uint8_t) \
     INTEGER(X, INT16, int16_t) INTEGER(X, UINT16, uint16_t) \
     INTEGER(X, INT32, int32_t) INTEGER(X, UINT32, uint32_t) \
     INTEGER(X, INT64, int64_t) INTEGER(X, UINT64, uint64_t) \
-    REAL_NUMBER(X, FLOAT, float) REAL_NUMBER(X, DOUBLE, double) \
+    HALF_NUMBER(X) REAL_NUMBER(X, FLOAT, float) REAL_NUMBER(X, DOUBLE, double) \
     REAL_NUMBER(X, LONG_DOUBLE, long double) REAL_NUMBER(X, QUAD, __float128) \
     FIELD(X, FLOAT_COMPLEX, float _Complex) FIELD(X, DOUBLE_COMPLEX, double _Complex) \
     FIELD(X, LONG_DOUBLE_COMPLEX, long double _Complex) FIELD(X, QUAD_COMPLEX, quad_complex) \
