@@ -12,6 +12,7 @@
 --   anytime may be called before MPI_Init and after MPI_Finalize
 --   value   the C type that `does` yields instead of an error class
 --   aliases older names
+--   prefix  "MPIX_" for an extension of MPICH's
 --
 -- The Fortran forms follow from the C declarations (fortran/arguments.lua). So give a parameter the
 -- standard's name, which is its keyword in Fortran and tells a logical from an integer; declare an
@@ -29,7 +30,7 @@ local function new(includes)
             for key, value in pairs(defaults) do
                 entry[key] = value
             end
-            entry.name, entry.parameters = name, parameters
+            entry.name, entry.parameters, entry.prefix = name, parameters, entry.prefix or "MPI_"
             table.insert(chapter.functions, entry)
         end
     end

@@ -124,13 +124,13 @@ local function write_work(line, entry, parameters, large)
 end
 
 local function write_definition(line, entry, parameters, name, large)
-    line(signature(entry, parameters, "PMPI_" .. name, large) .. "\n{")
+    line(signature(entry, parameters, "P" .. entry.prefix .. name, large) .. "\n{")
     if entry.value then
         line("    return " .. entry.does .. ";\n}")
         return
     end
     local is_query = entry.timing == "query"
-    line(('    struct call call = %s("MPI_%s");'):format(is_query and "call_begin_query" or "call_enter", name))
+    line(('    struct call call = %s("%s");'):format(is_query and "call_begin_query" or "call_enter", entry.prefix .. name))
     write_arguments(line, parameters)
     line("    if (" .. checks_of(entry, parameters) .. ") {")
     write_work(line, entry, parameters, large)
@@ -158,12 +158,12 @@ local function write_function(define, entry, parameters, name, large, aliases)
     define("")
     write_definition(define, entry, parameters, name, large)
     for _, known_as in ipairs({ name, table.unpack(aliases) }) do
-        for _, prefix in ipairs({ "MPI_", "PMPI_" }) do
+        for _, prefix in ipairs({ entry.prefix, "P" .. entry.prefix }) do
             local text = signature(entry, parameters, prefix .. known_as, large)
             declare(text .. ";")
             -- Weak, so that a profiling library can define the same name.
-            if prefix .. known_as ~= "PMPI_" .. name then
-                define(('%s __attribute__((weak, alias("PMPI_%s")));'):format(text, name))
+            if prefix .. known_as ~= "P" .. entry.prefix .. name then
+                define(('%s __attribute__((weak, alias("P%s%s")));'):format(text, entry.prefix, name))
             end
         end
     end
@@ -175,7 +175,7 @@ local function write_chapter(name)
     for _, include in ipairs({ "smpi/api/bindings.h", table.unpack(chapter.includes) }) do
         define(('#include "%s"'):format(include))
     end
-    table.sort(chapter.functions, function(a, b) return a.name < b.name end)
+    table.sort(chapter.functions, function(a, b) return a.prefix .. a.name < b.prefix .. b.name end)
     for _, entry in ipairs(chapter.functions) do
         local parameters = parse_parameters(chapter, entry.parameters)
         write_function(define, entry, parameters, entry.name, false, entry.aliases or {})

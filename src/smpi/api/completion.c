@@ -1,5 +1,6 @@
 #include "smpi/api/completion.h"
 
+#include "smpi/api/generalised.h"
 #include "smpi/api/point_to_point.h"
 #include "smpi/core/poll.h"
 
@@ -34,6 +35,12 @@ static size_t first_in_state(const struct request_list *list, enum request_state
     return i;
 }
 
+static bool is_satisfied(const struct request_list *list, bool needs_all)
+{
+    return needs_all ? first_in_state(list, REQUEST_PENDING) == list->count
+                     : first_in_state(list, REQUEST_COMPLETE) < list->count;
+}
+
 static size_t count_active(const struct request_list *list)
 {
     size_t active = 0;
@@ -50,11 +57,74 @@ int call_start(struct call *call, const struct request_list *list)
         if (!request || !request->is_persistent || request->state != REQUEST_INACTIVE)
             return call_fail(call, MPI_ERR_REQUEST,
                              "only an inactive persistent request can be started");
-        if (!check_send_room(call, request->kind, &request->data, request->entry.envelope.source))
+        if (call_start_request(call, request, NONBLOCKING))
             return call->error;
-        request_start(request, NONBLOCKING);
     }
     return MPI_SUCCESS;
+}
+
+static inline bool is_generalised(struct request *request)
+{
+    return UNLIKELY(request->kind == REQUEST_TASK) && request_is_generalised(request);
+}
+
+int call_free_request(struct call *call, struct request *request, MPI_Request handle)
+{
+    if (is_generalised(request))
+        return generalised_free(call, request, handle);
+    handle_drop(call, handle, MPI_REQUEST_NULL);
+    request_free(request);
+    return MPI_SUCCESS;
+}
+
+int call_cancel(struct call *call, struct request *request)
+{
+    if (is_generalised(request))
+        return generalised_cancel(call, request);
+    request_cancel(request);
+    return MPI_SUCCESS;
+}
+
+/* Gives the program one turn at each request that it drives. False if there is none. */
+static bool drive_once(struct call *call, const struct request_list *list, enum call_style style)
+{
+    bool has_driven = false;
+    for (size_t i = 0; i < list->count && !call->error; i++)
+        if (is_in_state(list->requests[i], REQUEST_PENDING) && is_generalised(list->requests[i]))
+            has_driven |= generalised_drive(call, list->requests[i], style);
+    return has_driven && !call->error;
+}
+
+RARELY_CALLED static void drive_until(struct call *call, const struct request_list *list,
+                                      enum call_style style, bool needs_all)
+{
+    while (drive_once(call, list, style) && style == BLOCKING) {
+        bool succeeds = is_satisfied(list, needs_all);
+        poll_begin(call->rank, POLL_TEST);
+        poll_end(call->rank, POLL_TEST, succeeds, INFINITY);
+        if (succeeds)
+            break;
+    }
+}
+
+/* Before a test or a wait. False if a callback of the program's has failed. */
+static inline bool drive(struct call *call, const struct request_list *list, enum call_style style,
+                         bool needs_all)
+{
+    if (LIKELY(job_of(call->rank)->driven_requests == 0))
+        return true;
+    drive_until(call, list, style, needs_all);
+    return call->error == MPI_SUCCESS;
+}
+
+RARELY_CALLED static struct status retire_generalised(struct call *call,
+                                                      const struct request_list *list, size_t i)
+{
+    struct status status = generalised_query(call, list->requests[i]);
+    int error = generalised_free(call, list->requests[i], list->handles[i]);
+    status.error = error ? error : status.error;
+    list->handles[i] = MPI_REQUEST_NULL;
+    return status;
 }
 
 /* Gives back a request that is complete or inactive. The rank must be resident. */
@@ -63,6 +133,8 @@ static inline struct status retire(struct call *call, const struct request_list 
     struct request *request = list->requests[i];
     if (is_in_state(request, REQUEST_INACTIVE))
         return EMPTY_STATUS;
+    if (is_generalised(request))
+        return retire_generalised(call, list, i);
     struct status status = request->status;
     call_blame_comm(call, request);
     call_judge(call, &status);
@@ -110,13 +182,16 @@ int call_wait_any(struct call *call, const struct request_list *list, int64_t *i
 {
     *index = MPI_UNDEFINED;
     *status = EMPTY_STATUS;
+    if (!drive(call, list, BLOCKING, false))
+        return call->error;
     size_t done = request_wait_any(list->requests, list->count, call->rank);
     return done < list->count ? retire_one(call, list, done, index, status) : MPI_SUCCESS;
 }
 
 int call_wait_all(struct call *call, const struct request_list *list, MPI_Status *statuses)
 {
-    if (list->count > 0 && !check_pointer(call, "array_of_statuses", statuses))
+    if ((list->count > 0 && !check_pointer(call, "array_of_statuses", statuses)) ||
+        !drive(call, list, BLOCKING, true))
         return call->error;
     request_wait_all(list->requests, list->count, call->rank->world);
     call_resume(call);
@@ -131,8 +206,8 @@ int call_test_any(struct call *call, const struct request_list *list, int64_t *i
     *index = MPI_UNDEFINED;
     *status = EMPTY_STATUS;
     *flag = count_active(list) == 0;
-    if (*flag)
-        return MPI_SUCCESS;
+    if (*flag || !drive(call, list, NONBLOCKING, false))
+        return call->error;
     poll_begin(call->rank, POLL_TEST);
     size_t done = first_in_state(list, REQUEST_COMPLETE);
     *flag = done < list->count;
@@ -149,9 +224,7 @@ static void poll_each(struct call *call, const struct request_list *list, size_t
         if (skipped < list->count) /* a wait has found one, and the others are seen for free */
             return;
         poll_begin(rank, POLL_TEST);
-        bool succeeds = needs_all ? first_in_state(list, REQUEST_PENDING) == list->count
-                                  : first_in_state(list, REQUEST_COMPLETE) < list->count;
-        poll_end(rank, POLL_TEST, succeeds, INFINITY);
+        poll_end(rank, POLL_TEST, is_satisfied(list, needs_all), INFINITY);
         return;
     }
     for (size_t i = 0; i < list->count; i++) {
@@ -165,6 +238,8 @@ static void poll_each(struct call *call, const struct request_list *list, size_t
 int call_test_all(struct call *call, const struct request_list *list, int64_t *flag,
                   MPI_Status *statuses)
 {
+    if (!drive(call, list, NONBLOCKING, true))
+        return call->error;
     poll_each(call, list, list->count, true);
     *flag = first_in_state(list, REQUEST_PENDING) == list->count;
     return *flag ? call_wait_all(call, list, statuses) : MPI_SUCCESS;
@@ -175,7 +250,7 @@ int call_complete_some(struct call *call, const struct request_list *list, enum 
 {
     *count = MPI_UNDEFINED;
     if (count_active(list) == 0 || !check_pointer(call, "array_of_indices", indices) ||
-        !check_pointer(call, "array_of_statuses", statuses))
+        !check_pointer(call, "array_of_statuses", statuses) || !drive(call, list, style, false))
         return call->error;
     poll_each(call, list,
               style == BLOCKING ? request_wait_any(list->requests, list->count, call->rank)
@@ -197,13 +272,27 @@ int call_peek(struct call *call, MPI_Request handle, int64_t *flag, struct statu
 {
     struct request_list list;
     *status = EMPTY_STATUS;
-    if (!check_requests(call, "request", &handle, 1, &list))
+    if (!check_requests(call, "request", &handle, 1, &list) ||
+        !drive(call, &list, NONBLOCKING, true))
         return call->error;
     poll_each(call, &list, 1, true);
     *flag = !is_in_state(list.single, REQUEST_PENDING);
     if (!is_in_state(list.single, REQUEST_COMPLETE))
         return MPI_SUCCESS;
+    if (is_generalised(list.single)) {
+        *status = generalised_query(call, list.single);
+        return call->error;
+    }
     *status = list.single->status;
     call->endpoint = list.single->endpoint;
     return call_judge(call, status);
+}
+
+int call_set_elements(struct call *call, struct status *status, const struct datatype *type,
+                      int64_t elements)
+{
+    status->bytes = datatype_bytes_of(type, elements);
+    if (status->bytes < 0)
+        return call_fail(call, MPI_ERR_COUNT, "the data are larger than any memory");
+    return MPI_SUCCESS;
 }

@@ -14,6 +14,9 @@ bool check_requests(struct call *call, const char *name, MPI_Request *handles, i
                     struct request_list *list);
 
 int call_start(struct call *call, const struct request_list *list);
+/* Ends the handle's life too. */
+int call_free_request(struct call *call, struct request *request, MPI_Request handle);
+int call_cancel(struct call *call, struct request *request);
 
 int call_wait_any(struct call *call, const struct request_list *list, int64_t *index,
                   struct status *status);
@@ -26,6 +29,9 @@ int call_complete_some(struct call *call, const struct request_list *list, enum 
                        int64_t *count, int *indices, MPI_Status *statuses);
 /* A test that leaves the request as it is. */
 int call_peek(struct call *call, MPI_Request handle, int64_t *flag, struct status *status);
+
+int call_set_elements(struct call *call, struct status *status, const struct datatype *type,
+                      int64_t elements);
 
 /* Makes a failed request's communicator the call's, and keeps it for good: its handler is yet to
  * run, and the request may hold the last reference. */

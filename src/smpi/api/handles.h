@@ -20,6 +20,7 @@ enum handle_kind {
     HANDLE_WIN = 8,
     HANDLE_KEYVAL = 9,
     HANDLE_REQUEST = 11,
+    HANDLE_REQUEST_CLASS = 13,
     HANDLE_SESSION = 14,
     HANDLE_MESSAGE = 15,
     HANDLE_KINDS

@@ -18,9 +18,10 @@ struct job {
     struct world world;
     struct handle_table handles[HANDLE_KINDS];
     struct group *empty_group;
-    struct map type_names; /* that ranks gave to predefined types */
-    struct map kind_types; /* that ranks got for Fortran's kinds */
-    struct tools *tools;   /* of MPI_T, once a rank has used it */
+    struct map type_names;   /* that ranks gave to predefined types */
+    struct map kind_types;   /* that ranks got for Fortran's kinds */
+    int64_t driven_requests; /* pending generalised ones that tests and waits must advance */
+    struct tools *tools;     /* of MPI_T, once a rank has used it */
     int ranks_in_init;
     struct deferred end_of_init;
     struct failed_exits failed;

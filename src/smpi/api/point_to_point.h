@@ -11,8 +11,8 @@ static inline MPI_Request request_handle(struct call *call, struct request *requ
 /* MPI_MESSAGE_NO_PROC stands for null. */
 MPI_Message message_handle(struct call *call, struct message *message);
 
-/* A buffered send needs room in the attached buffer, although its data never go there. */
-bool check_send_room(struct call *call, enum request_kind kind, const struct span *data, int peer);
+/* Starts an inactive request, of any kind. Only a buffered send can fail. */
+int call_start_request(struct call *call, struct request *request, enum call_style style);
 
 int call_send(struct call *call, enum request_kind kind, const struct span *data, int peer,
               int tag);
@@ -23,9 +23,10 @@ struct request *call_prepare(struct call *call, enum request_kind kind, const st
 int call_replace(struct call *call, const struct span *data, int target, int send_tag, int source,
                  int receive_tag, struct status *status);
 
-int call_attach_buffer(struct call *call, void *address, int64_t bytes);
-/* Returns its size. */
-int64_t call_detach_buffer(struct call *call, void *address_out);
+/* `out` is copied first if it is `in`. */
+struct request *call_post_exchange(struct call *call, const struct span *out, int target,
+                                   int send_tag, const struct span *in, int source,
+                                   int receive_tag);
 
 /* Whether there is a message. With `taken`, it can then be received only through that. */
 bool call_probe(struct call *call, int source, int tag, enum call_style style,

@@ -188,22 +188,45 @@ void datatype_destroy(struct datatype *type)
     memory_free(type);
 }
 
+struct prefix {
+    int64_t bytes, elements;
+};
+
+static int64_t measure_of(const struct datatype *type, bool in_bytes)
+{
+    return in_bytes ? type->size : type->elements;
+}
+
+/* The longest start of an endless array that has only whole basic elements, and at most `left`
+ * bytes or elements. */
+static struct prefix prefix_of(const struct datatype *type, int64_t left, bool in_bytes)
+{
+    struct prefix prefix = {0, 0};
+    for (struct ingredient endless = {type, INT64_MAX}, *part = &endless; part->type->size > 0;) {
+        int64_t taken = min_int64(left / measure_of(part->type, in_bytes), part->count);
+        left -= taken * measure_of(part->type, in_bytes);
+        prefix.bytes += taken * part->type->size;
+        prefix.elements += taken * part->type->elements;
+        if (left == 0 || (taken < part->count && part->type->ingredients.count == 0))
+            break;
+        part = taken < part->count ? part->type->ingredients.items : part + 1;
+    }
+    return prefix;
+}
+
 int64_t datatype_elements_in(const struct datatype *type, int64_t bytes)
 {
-    int64_t elements = 0;
-    while (type->size > 0) {
-        elements += bytes / type->size * type->elements;
-        bytes %= type->size;
-        if (bytes == 0 || type->ingredients.count == 0)
-            break;
-        const struct ingredient *part = type->ingredients.items;
-        for (; bytes >= part->count * part->type->size; part++) {
-            bytes -= part->count * part->type->size;
-            elements += part->count * part->type->elements;
-        }
-        type = part->type;
-    }
-    return bytes == 0 ? elements : -1;
+    struct prefix prefix = prefix_of(type, bytes, true);
+    return prefix.bytes == bytes ? prefix.elements : -1;
+}
+
+int64_t datatype_bytes_of(const struct datatype *type, int64_t elements)
+{
+    if (type->size > 0 &&
+        elements / type->elements >
+            (INT64_MAX - (elements % type->elements ? type->size : 0)) / type->size)
+        return -1;
+    return prefix_of(type, elements, false).bytes;
 }
 
 /* To the end of the plain block that holds the byte. */

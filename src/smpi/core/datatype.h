@@ -127,6 +127,8 @@ static inline void datatype_unref(const struct datatype *type)
 
 /* The number of basic elements in the first packed `bytes`, or -1 if these end inside one. */
 int64_t datatype_elements_in(const struct datatype *type, int64_t bytes);
+/* The packed bytes of the first basic `elements`; -1 if that number does not fit. */
+int64_t datatype_bytes_of(const struct datatype *type, int64_t elements);
 
 struct type_block {
     int64_t offset, bytes;

@@ -43,7 +43,8 @@ static inline void deliver(struct request *receive, struct envelope envelope,
     receive->status = (struct status){taken, envelope.source, envelope.tag,
                                       taken < bytes ? MPI_ERR_TRUNCATE : MPI_SUCCESS, false};
     receive->sender = sender;
-    if (UNLIKELY(receive->endpoint->comm->world->has_overheads) && !sender)
+    if (UNLIKELY(receive->endpoint->comm->world->has_overheads) &&
+        (!sender || sender->kind == SEND_BUFFERED))
         receive->overhead = overhead_of(receive->endpoint->owner, OVERHEAD_RECEIVE, bytes);
 }
 
@@ -54,13 +55,13 @@ static inline struct message *message_create(struct endpoint *to, struct envelop
     struct message *message = arena_allocate(&world->arena, sizeof *message);
     message->entry.envelope = envelope;
     message->to = to;
-    message->sender = sender;
+    message->origin = message->sender = sender;
     message->receiver = NULL;
     message->data = sender->data;
     message->bytes = bytes;
     message->visible_from = world->sim.now;
     message->state = MESSAGE_WAITING;
-    message->has_copy = message->is_taken = false;
+    message->has_copy = false;
     sender->message = message;
     to->comm->references++;
     return message;
@@ -99,6 +100,8 @@ static void end_early_transfer(void *subject)
     if (receive) {
         message_free(message);
         request_complete(receive);
+    } else if (UNLIKELY(message->state == MESSAGE_CANCELLED)) {
+        message_free(message);
     } else {
         message->state = MESSAGE_ARRIVED;
         rank_notify(message->to->owner);
@@ -118,7 +121,7 @@ static inline void start_send(struct request *send, enum call_style style)
             world->sim.running,
             overhead_of(from->owner, style == BLOCKING ? OVERHEAD_SEND : OVERHEAD_ISEND, bytes));
 
-    bool waits = send->kind == SEND_SYNCHRONOUS || (send->kind == SEND_STANDARD && !is_short);
+    bool waits = send->kind == SEND_SYNCHRONOUS || (!is_short && !is_instant);
 
     bool is_small = !waits && (double)bytes < world->config->eager_below;
     send->state = waits ? REQUEST_PENDING : REQUEST_COMPLETE;
@@ -207,25 +210,56 @@ inline void request_start(struct request *request, enum call_style style)
     }
 }
 
+/* An earlier request at the same address may have left one too, so this looks from the newest. If
+ * ours has been matched, so have all the earlier ones with its envelope. */
+static struct message *find_unmatched(const struct match_queue *queue, const struct request *send)
+{
+    for (const struct list_node *node = queue->entries; node;) {
+        node = node->previous;
+        struct message *message = CONTAINER_OF(node, struct message, entry.in_queue);
+        if (message->origin == send && message->entry.envelope.source == send->endpoint->rank &&
+            message->entry.envelope.tag == send->entry.envelope.tag)
+            return message;
+        if (node == queue->entries)
+            break;
+    }
+    return NULL;
+}
+
+static void cancel_send(struct request *send)
+{
+    struct comm *comm = send->endpoint->comm;
+    struct match_queue *queue =
+        &comm->peers[send->entry.envelope.source].mailboxes[send->channel].messages;
+    struct message *message = find_unmatched(queue, send);
+    if (!message)
+        return;
+    match_remove(queue, &message->entry, &comm->world->arena);
+    send->status.is_cancelled = true;
+    if (message->sender) {
+        message->sender->message = NULL;
+        request_complete(message->sender);
+    }
+    if (message->state == MESSAGE_UNDER_WAY)
+        message->state = MESSAGE_CANCELLED;
+    else
+        message_free(message);
+}
+
 void request_cancel(struct request *request)
 {
-    if (request->state != REQUEST_PENDING)
-        return;
-    struct arena *arena = &request->endpoint->comm->world->arena;
-    if (request->is_queued) {
+    if (request->kind == REQUEST_TASK) {
+        task_cancel(request);
+    } else if (request->is_queued) {
         match_remove(&request->endpoint->mailboxes[request->channel].receives, &request->entry,
-                     arena);
+                     &request->endpoint->comm->world->arena);
         request->is_queued = false;
-    } else if (request->kind != REQUEST_RECEIVE && request->message &&
-               !request->message->is_taken) {
-        struct message *message = request->message;
-        match_remove(&message->to->mailboxes[request->channel].messages, &message->entry, arena);
-        message_free(message);
-    } else {
-        return;
+        request->status.is_cancelled = true;
+        request_complete(request);
+    } else if (request->kind != REQUEST_RECEIVE && request->state != REQUEST_INACTIVE &&
+               request->entry.envelope.source != MPI_PROC_NULL && !request->status.is_cancelled) {
+        cancel_send(request);
     }
-    request->status.is_cancelled = true;
-    request_complete(request);
 }
 
 void message_send(struct endpoint *from, enum channel channel, const struct span *data, int peer,

@@ -12,14 +12,20 @@ enum { MESSAGE_SHORT_BYTES = 64 };
 struct message {
     struct match_entry entry;
     struct endpoint *to;
-    struct request *sender;   /* while the data are still in its buffer */
-    struct request *receiver; /* if it was matched while under way */
+    struct request *sender;       /* while the data are still in its buffer */
+    struct request *receiver;     /* if it was matched while under way */
+    const struct request *origin; /* only ever compared: it may be gone */
     struct span data;
     int64_t bytes;
     double visible_from; /* the date of the send, until a probe has added the envelope's delay */
-    enum { MESSAGE_WAITING, MESSAGE_PROBED, MESSAGE_UNDER_WAY, MESSAGE_ARRIVED } state;
+    enum {
+        MESSAGE_WAITING,
+        MESSAGE_PROBED,
+        MESSAGE_UNDER_WAY,
+        MESSAGE_ARRIVED,
+        MESSAGE_CANCELLED
+    } state;
     bool has_copy; /* of its own, in the arena */
-    bool is_taken; /* out of its queue by a matched probe: too late to cancel */
     char short_copy[MESSAGE_SHORT_BYTES];
 };
 
@@ -38,7 +44,7 @@ void request_start(struct request *request, enum call_style style);
 void request_reclaim(struct request *send);
 /* Starts a receive of a message that was taken out of its queue. */
 void request_start_matched(struct request *receive, struct message *message);
-/* Completes the request as cancelled if it is still unmatched. */
+/* Completes the request as cancelled if it is still unmatched. A send searches its peer's queue. */
 void request_cancel(struct request *request);
 
 /* A blocking send, receive or both. A peer may be MPI_PROC_NULL. */

@@ -63,5 +63,4 @@ void probe_take(struct message *message)
 {
     match_remove(&message->to->mailboxes[CHANNEL_PROGRAM].messages, &message->entry,
                  &message->to->comm->world->arena);
-    message->is_taken = true;
 }

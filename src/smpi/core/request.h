@@ -8,9 +8,9 @@ enum request_kind {
     REQUEST_RECEIVE,
     SEND_STANDARD,
     SEND_SYNCHRONOUS,
-    SEND_BUFFERED,
-    SEND_INSTANT, /* to oneself, within one call: a copy that takes no time */
-    REQUEST_TASK, /* see task.h */
+    SEND_BUFFERED, /* from the attached buffer: it may wait, but the program does not */
+    SEND_INSTANT,  /* to oneself, within one call: a copy that takes no time */
+    REQUEST_TASK,  /* see task.h */
 };
 
 enum request_state { REQUEST_INACTIVE, REQUEST_PENDING, REQUEST_COMPLETE };

@@ -139,23 +139,29 @@ static bool is_steady_block(const struct span *span, int64_t bytes)
             !process_is_private(displaced(span->address, span->type->true_lb), (size_t)bytes));
 }
 
-void span_copy_scattered(const struct span *to, const struct span *from, int64_t bytes)
+void span_copy_into(const struct span *to, int64_t skip, const struct span *from, int64_t bytes)
 {
-    if (is_steady_block(to, bytes)) {
-        span_pack(from, 0, bytes, span_block(to, bytes));
+    if (bytes == 0 || to->type->is_phantom || from->type->is_phantom)
         return;
-    }
     if (is_steady_block(from, bytes)) {
-        span_unpack(to, 0, bytes, span_block(from, bytes));
+        span_unpack(to, skip, bytes, span_block(from, bytes));
         return;
     }
     char *bounce = memory_allocate((size_t)min_int64(bytes, BOUNCE_BYTES));
     for (int64_t done = 0; done < bytes; done += BOUNCE_BYTES) {
         int64_t taken = min_int64(bytes - done, BOUNCE_BYTES);
         span_pack(from, done, taken, bounce);
-        span_unpack(to, done, taken, bounce);
+        span_unpack(to, skip + done, taken, bounce);
     }
     memory_free(bounce);
+}
+
+void span_copy_scattered(const struct span *to, const struct span *from, int64_t bytes)
+{
+    if (is_steady_block(to, bytes))
+        span_pack(from, 0, bytes, span_block(to, bytes));
+    else
+        span_copy_into(to, 0, from, bytes);
 }
 
 void span_copy_past_cache(const struct span *to, const struct span *from, int64_t bytes)

@@ -67,6 +67,8 @@ void span_unpack(const struct span *span, int64_t skip, int64_t bytes, const voi
 
 /* span_copy(), for a target that will not be read before much else has been. */
 void span_copy_past_cache(const struct span *to, const struct span *from, int64_t bytes);
+/* span_copy(), to the target's packed byte `skip` and on. */
+void span_copy_into(const struct span *to, int64_t skip, const struct span *from, int64_t bytes);
 void span_copy_scattered(const struct span *to, const struct span *from, int64_t bytes);
 
 /* Copies the first packed `bytes`, which both must have. */

@@ -33,8 +33,19 @@ static void run_task(struct actor *actor)
 
 void task_start(struct request *request)
 {
+    struct task *task = task_of(request);
     request->state = REQUEST_PENDING;
-    actor_start(&task_of(request)->actor, &request->endpoint->comm->world->sim, run_task);
+    if (task->start)
+        task->start(task);
+    else
+        actor_start(&task->actor, &request->endpoint->comm->world->sim, run_task);
+}
+
+void task_cancel(struct request *request)
+{
+    struct task *task = task_of(request);
+    if (task->cancel && request->state == REQUEST_PENDING)
+        task->cancel(task);
 }
 
 void task_destroy(struct request *request)

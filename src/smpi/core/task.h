@@ -11,6 +11,8 @@ struct task {
     struct actor actor;
     int (*work)(struct task *task);     /* returns an error class, and may fill in the status */
     void (*release)(struct task *task); /* when the request is freed; may be null */
+    void (*start)(struct task *task);   /* if set, there is no actor: it sees to the completion */
+    void (*cancel)(struct task *task);  /* may be null */
     struct arena_list *memory;          /* freed with it; holds the task itself */
 };
 
@@ -19,8 +21,17 @@ struct task {
 void *task_create(size_t bytes, struct endpoint *endpoint, int (*work)(struct task *task),
                   struct arena_list **kept);
 
-/* For request_start() and request_free(). */
+/* Null unless the request is a task with this `start`. */
+static inline struct task *task_started_by(struct request *request,
+                                           void (*start)(struct task *task))
+{
+    struct task *task = CONTAINER_OF(request, struct task, request);
+    return request->kind == REQUEST_TASK && task->start == start ? task : NULL;
+}
+
+/* For request_start(), request_cancel() and request_free(). */
 void task_start(struct request *request);
+void task_cancel(struct request *request);
 void task_destroy(struct request *request);
 
 /* The rank for which an actor works, be it the rank's own or a task's. */

@@ -75,6 +75,7 @@ void world_destroy(struct world *world)
     paths_destroy(&world->paths);
     map_destroy(&world->groups);
     map_destroy(&world->last_turns);
+    map_destroy(&world->unpaired);
     arena_destroy(&world->arena);
     network_destroy(&world->network);
     sim_destroy(&world->sim);

@@ -34,10 +34,7 @@ struct rank {
     const struct cluster *cluster;
     struct cpu *cpu;       /* null unless its host has more ranks than cores */
     struct endpoint *self; /* made when MPI_COMM_SELF is first used */
-    struct attached_buffer {
-        void *address;
-        int64_t bytes;
-    } send_buffer;
+    struct attached_buffer *send_buffer;
 };
 
 struct world {
@@ -57,6 +54,7 @@ struct world {
     double real_speed; /* 0 until it is needed */
     struct paths paths;
     struct map groups, last_turns;
+    struct map unpaired; /* partitioned requests, by the endpoint that receives */
     VECTOR(struct cpu *) cpus;
     struct arena arena;
     struct network network;

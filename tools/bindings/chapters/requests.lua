@@ -1,6 +1,6 @@
 -- Requests and statuses.
 
-local chapter = require("chapter").new({ "smpi/api/completion.h", "smpi/api/datatypes.h" })
+local chapter = require("chapter").new({ "smpi/api/completion.h", "smpi/api/generalised.h", "smpi/api/point_to_point.h" })
 local define, query, local_call, with = chapter.define, chapter.query, chapter.local_call, chapter.with
 
 local one, list = "one_request request; ", "length count; requests array_of_requests(count); "
@@ -39,8 +39,10 @@ test("Testsome", some, {
 test("Request_get_status", "{MPI_Request request}; int_result flag; status status", {
     does = "call_peek(&call, request, &$flag, &$status)",
 })
-local_call("Request_free", "freed_request request", { sets = "request_free($request)" })
-define("Cancel", "request_pointer request", { sets = "request_cancel($request)" })
+local_call("Request_free", "request_pointer request", {
+    does = "call_free_request(&call, $request, *request)", sets = "*request = MPI_REQUEST_NULL",
+})
+define("Cancel", "request_pointer request", { does = "call_cancel(&call, $request)" })
 query("Test_cancelled", "given_status status; int_result flag", { sets = "$flag = $status.is_cancelled" })
 query("Get_count", "given_status status; datatype datatype; count_result count", {
     sets = "$count = status_count(&$status, $datatype)",
@@ -50,5 +52,34 @@ for name, result in pairs({ Get_elements = "count_result", Get_elements_x = "lar
         sets = "$count = status_elements(&$status, $datatype)",
     })
 end
+
+chapter.kinds.changed_status = {
+    c = "MPI_Status *$", type = "struct status", check = chapter.kinds.given_status.check,
+    store = "status_store(&args.$, $);",
+}
+query("Status_set_cancelled", "changed_status status; int flag", { sets = "$status.is_cancelled = flag != 0" })
+for name, width in pairs({ Status_set_elements = "int", Status_set_elements_x = "MPI_Count" }) do
+    chapter.kinds["count_as_" .. width] = { c = width .. " $", check = chapter.kinds.count.check }
+    query(name, "changed_status status; datatype datatype; count_as_" .. width .. " count", {
+        does = "call_set_elements(&call, &$status, $datatype, count)",
+    })
+end
+
+local callbacks = [[{MPI_Grequest_query_function *query_fn}!; {MPI_Grequest_free_function *free_fn}!;
+    {MPI_Grequest_cancel_function *cancel_fn}!; ]]
+local drivers = "{MPIX_Grequest_poll_function *poll_fn}; {MPIX_Grequest_wait_function *wait_fn}; "
+local started = "{void *extra_state}; new_request request"
+local standard, all = "query_fn, free_fn, cancel_fn", "query_fn, free_fn, cancel_fn, poll_fn, wait_fn"
+local start = "$request = call_start_generalised(&call, &(struct request_callbacks){%s}, extra_state)"
+local extension = with({ timing = "local", prefix = "MPIX_" })
+local_call("Grequest_start", callbacks .. started, { sets = start:format(standard) })
+local_call("Grequest_complete", "request request", { does = "call_complete_generalised(&call, $request, request)" })
+extension("Grequest_start", callbacks .. drivers .. started, { sets = start:format(all) })
+extension("Grequest_class_create", callbacks .. drivers .. "{MPIX_Grequest_class *greq_class}!", {
+    sets = "*greq_class = call_make_request_class(&call, (struct request_callbacks){" .. all .. "})",
+})
+extension("Grequest_class_allocate", "{MPIX_Grequest_class greq_class}; " .. started, {
+    does = "call_start_of_class(&call, greq_class, extra_state, &$request)",
+})
 
 return chapter

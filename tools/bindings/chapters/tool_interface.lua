@@ -4,7 +4,7 @@ local chapter = require("chapter").new({ "smpi/api/tool_interface.h" })
 
 local function tool(name, declarations, does)
     local parameters = declarations:gsub("%s*([^,]+),?", "{%1};")
-    chapter.define("T_" .. name, parameters, { value = "int", does = does, c_only = true })
+    chapter.define("T_" .. name, parameters, { value = "int", does = does })
 end
 
 local name, description = "char *name, int *name_len", "char *desc, int *desc_len"
