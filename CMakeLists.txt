@@ -64,7 +64,7 @@ endforeach()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 set(api_sources ${sources})
-list(FILTER api_sources INCLUDE REGEX "/src/smpi/api/[^/]*$")
+list(FILTER api_sources INCLUDE REGEX "/src/smpi/api/([a-z]+/)?[^/]*$")
 list(REMOVE_ITEM sources ${api_sources})
 set_source_files_properties(src/smpi/core/op.c PROPERTIES COMPILE_OPTIONS -fwrapv)
 
@@ -87,9 +87,11 @@ target_link_options(maquette PRIVATE LINKER:-z,initfirst LINKER:-z,defs LINKER:-
 
 # The commands
 
+# One flag for the compiler may follow.
 function(add_compiler name compiler variable)
     add_executable(${name} tools/smpicc.c)
-    target_compile_definitions(${name} PRIVATE COMPILER="${compiler}" COMPILER_VARIABLE="${variable}")
+    target_compile_definitions(${name} PRIVATE
+        COMPILER="${compiler}" COMPILER_VARIABLE="${variable}" COMPILER_FLAG="${ARGN}")
     target_link_libraries(${name} PRIVATE simulator)
     add_dependencies(${name} maquette)
 endfunction()
@@ -103,9 +105,12 @@ add_dependencies(smpirun maquette ${stand_ins})
 
 add_custom_target(commands DEPENDS smpicc smpicxx smpirun)
 
+set(aliases mpicc=smpicc mpicxx=smpicxx mpiexec=smpirun mpirun=smpirun)
+include(tools/bindings/fortran/build.cmake)
+
 # MPI's usual names, in a folder of their own so that they hide no real MPI
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/mpi/bin)
-foreach(names mpicc=smpicc mpicxx=smpicxx mpiexec=smpirun mpirun=smpirun)
+foreach(names ${aliases})
     string(REPLACE "=" ";" names ${names})
     list(GET names 0 alias)
     list(GET names 1 command)

@@ -40,6 +40,20 @@ typedef struct MPI_Status {
     int MPI_ERROR;
 } MPI_Status;
 
+/* A status in Fortran: an array of integers with these indices from 0, or the type of mpi_f08. */
+#define MPI_F_STATUS_SIZE 5
+#define MPI_F_SOURCE 2
+#define MPI_F_TAG 3
+#define MPI_F_ERROR 4
+
+typedef struct {
+    MPI_Fint maquette_bytes_low;
+    MPI_Fint maquette_bytes_high_and_cancelled;
+    MPI_Fint MPI_SOURCE;
+    MPI_Fint MPI_TAG;
+    MPI_Fint MPI_ERROR;
+} MPI_F08_status;
+
 typedef void MPI_User_function(void *in, void *inout, int *count, MPI_Datatype *datatype);
 typedef void MPI_User_function_c(void *in, void *inout, MPI_Count *count, MPI_Datatype *datatype);
 typedef void MPI_Comm_errhandler_function(MPI_Comm *comm, int *error, ...);
@@ -466,6 +480,10 @@ __attribute__((
 #pragma GCC visibility push(default)
 
 #include "mpi_functions.h"
+
+/* What Fortran passes for MPI_STATUS_IGNORE and MPI_STATUSES_IGNORE. */
+extern MPI_Fint *MPI_F_STATUS_IGNORE, *MPI_F_STATUSES_IGNORE;
+extern MPI_F08_status *MPI_F08_STATUS_IGNORE, *MPI_F08_STATUSES_IGNORE;
 
 MPI_Copy_function MPIR_Dup_fn;
 

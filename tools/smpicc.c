@@ -1,5 +1,6 @@
-/* smpicc and smpicxx: the system's compiler, with our header and library. The build defines
- * COMPILER, and COMPILER_VARIABLE through which users name another. */
+/* smpicc, smpicxx, smpif90 and smpiff: the system's compiler, with our headers and library. The
+ * build defines COMPILER, COMPILER_VARIABLE through which users name another, and a COMPILER_FLAG
+ * that may be empty. */
 #include "base/diag.h"
 #include "base/install_path.h"
 #include "base/text.h"
@@ -59,6 +60,8 @@ static text_list command_for(const struct wish *wish)
     vector_push(&command, text_format("-I%s", install_path("include")));
     /* Or a large frame could step over its stack's guard, into another rank's stack. */
     vector_push(&command, "-fstack-clash-protection");
+    if (*COMPILER_FLAG)
+        vector_push(&command, COMPILER_FLAG);
     vector_each (argument, &wish->arguments)
         vector_push(&command, *argument);
     if (wish->links) {

@@ -13,6 +13,7 @@
 --   value   the C type that `does` yields instead of an error class
 --   aliases older names
 --   prefix  "MPIX_" for an extension of MPICH's
+--   in_fortran  where Fortran's work differs: a list of variants, each with the fields that it changes
 --
 -- The Fortran forms follow from the C declarations (fortran/arguments.lua). So give a parameter the
 -- standard's name, which is its keyword in Fortran and tells a logical from an integer; declare an

@@ -31,8 +31,13 @@ function families.attributes(chapter, name, object, aliases)
         kind = name == "Type" and "HANDLE_DATATYPE" or "HANDLE_" .. name:upper(),
     }
     local function define(suffix, parameters, verb, work)
+        work = work:gsub("<(%a+)>", words)
         chapter.local_call(name .. "_" .. suffix, (parameters:gsub("<(%a+)>", words)), {
-            [verb] = work:gsub("<(%a+)>", words), aliases = aliases and { aliases[suffix] },
+            [verb] = work, aliases = aliases and { aliases[suffix] },
+            in_fortran = work:find("_POINTER") and {
+                { [verb] = work:gsub("_POINTER", "_ADDRESS") },
+                aliases and { [verb] = work:gsub("_POINTER", "_INTEGER"), name = aliases[suffix] },
+            },
         })
     end
     define("create_keyval", [[{MPI_<Name>_copy_attr_function *<name>_copy_attr_fn};

@@ -124,7 +124,7 @@ local function write_work(line, entry, parameters, large)
 end
 
 local function write_definition(line, entry, parameters, name, large)
-    line(signature(entry, parameters, "P" .. entry.prefix .. name, large) .. "\n{")
+    line(signature(entry, parameters, entry.symbol or "P" .. entry.prefix .. name, large) .. "\n{")
     if entry.value then
         line("    return " .. entry.does .. ";\n}")
         return
@@ -181,6 +181,10 @@ local function write_chapter(name)
         write_function(define, entry, parameters, entry.name, false, entry.aliases or {})
         if has_large_form(parameters) then
             write_function(define, entry, parameters, entry.name .. "_c", true, {})
+        end
+        for _, variant in ipairs(entry.in_fortran or {}) do
+            variant.symbol = "fortran_" .. (variant.name or entry.name)
+            write_definition(define, setmetatable(variant, { __index = entry }), parameters, variant.name)
         end
     end
     assert(source:close())

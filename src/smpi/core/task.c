@@ -1,5 +1,12 @@
 #include "smpi/core/task.h"
 
+struct mirror {
+    struct span data;
+    void *copy;
+    bool is_written;
+    struct mirror *next;
+};
+
 static struct task *task_of(struct request *request)
 {
     return CONTAINER_OF(request, struct task, request);
@@ -22,10 +29,24 @@ void *task_create(size_t bytes, struct endpoint *endpoint, int (*work)(struct ta
     return task;
 }
 
+void task_mirror(struct request *request, struct span data, void *copy, bool is_written)
+{
+    struct task *task = task_of(request);
+    struct mirror *mirror =
+        arena_list_add(&request->endpoint->comm->world->arena, &task->memory, sizeof *mirror);
+    *mirror = (struct mirror){data, copy, is_written, task->mirrors};
+    task->mirrors = mirror;
+}
+
 static void run_task(struct actor *actor)
 {
     struct task *task = CONTAINER_OF(actor, struct task, actor);
+    for (const struct mirror *mirror = task->mirrors; mirror; mirror = mirror->next)
+        span_pack(&mirror->data, 0, span_bytes(&mirror->data), mirror->copy);
     task->request.status.error = task->work(task);
+    for (const struct mirror *mirror = task->mirrors; mirror; mirror = mirror->next)
+        if (mirror->is_written)
+            span_unpack(&mirror->data, 0, span_bytes(&mirror->data), mirror->copy);
     struct actor last = *actor; /* completion frees a task that the program has abandoned */
     request_complete(&task->request);
     actor_exit(&last);
@@ -54,6 +75,10 @@ void task_destroy(struct request *request)
     struct comm *comm = request->endpoint->comm;
     if (task->release)
         task->release(task);
+    for (const struct mirror *mirror = task->mirrors; mirror; mirror = mirror->next) {
+        datatype_unref(mirror->data.type);
+        memory_free(mirror->copy);
+    }
     arena_list_free(&comm->world->arena, task->memory);
     comm_unref(comm);
 }

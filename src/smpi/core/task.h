@@ -13,13 +13,19 @@ struct task {
     void (*release)(struct task *task); /* when the request is freed; may be null */
     void (*start)(struct task *task);   /* if set, there is no actor: it sees to the completion */
     void (*cancel)(struct task *task);  /* may be null */
-    struct arena_list *memory;          /* freed with it; holds the task itself */
+    struct mirror *mirrors;
+    struct arena_list *memory; /* freed with it; holds the task itself */
 };
 
 /* An inactive request, to be given to request_start(). The `bytes` after the task are zeros. It
  * takes over the list *kept, such as a call's temporaries; `kept` may be null. */
 void *task_create(size_t bytes, struct endpoint *endpoint, int (*work)(struct task *task),
                   struct arena_list **kept);
+
+/* The work has been given `copy`, the packed bytes of the program's `data`. Each run then starts by
+ * refreshing the copy and, if it `is_written`, ends by unpacking it. The task takes over the copy
+ * and the reference to the type. */
+void task_mirror(struct request *request, struct span data, void *copy, bool is_written);
 
 /* Null unless the request is a task with this `start`. */
 static inline struct task *task_started_by(struct request *request,

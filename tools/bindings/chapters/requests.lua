@@ -72,7 +72,9 @@ local started = "{void *extra_state}; new_request request"
 local standard, all = "query_fn, free_fn, cancel_fn", "query_fn, free_fn, cancel_fn, poll_fn, wait_fn"
 local start = "$request = call_start_generalised(&call, &(struct request_callbacks){%s}, extra_state)"
 local extension = with({ timing = "local", prefix = "MPIX_" })
-local_call("Grequest_start", callbacks .. started, { sets = start:format(standard) })
+local_call("Grequest_start", callbacks .. started, {
+    sets = start:format(standard), in_fortran = { { sets = start:format(standard .. ", .in_fortran = true") } },
+})
 local_call("Grequest_complete", "request request", { does = "call_complete_generalised(&call, $request, request)" })
 extension("Grequest_start", callbacks .. drivers .. started, { sets = start:format(all) })
 extension("Grequest_class_create", callbacks .. drivers .. "{MPIX_Grequest_class *greq_class}!", {

@@ -1,0 +1,28 @@
+# The Fortran bindings. The entry points are in C, so programs that were built elsewhere run without
+# gfortran; the modules and the compilers' commands need it.
+
+file(GLOB fortran_generator CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.lua)
+add_custom_command(
+    OUTPUT ${generated}/fortran_entry_points.c ${generated}/modules.f90 ${public_headers}/mpif.h
+    COMMAND ${LUA} ${CMAKE_CURRENT_LIST_DIR}/generate.lua ${public_headers} ${generated}
+    DEPENDS ${fortran_generator} ${public_headers}/mpi.h ${public_headers}/mpi_functions.h VERBATIM)
+target_sources(maquette PRIVATE ${generated}/fortran_entry_points.c)
+
+find_program(GFORTRAN gfortran)
+if(NOT GFORTRAN)
+    message(STATUS "gfortran was not found: no smpif90, no smpiff and no Fortran modules")
+    return()
+endif()
+
+add_custom_command(
+    OUTPUT ${generated}/modules.o
+    COMMAND ${GFORTRAN} -O2 -fPIC -ffree-line-length-none -J${public_headers}
+        -c ${generated}/modules.f90 -o ${generated}/modules.o
+    DEPENDS ${generated}/modules.f90 VERBATIM)
+target_sources(maquette PRIVATE ${generated}/modules.o)
+
+# A module is for one compiler. With mpif.h, a routine is called with buffers of several types.
+add_compiler(smpif90 "${GFORTRAN}" SMPI_F90 -fallow-argument-mismatch)
+add_compiler(smpiff "${GFORTRAN}" SMPI_F77 -fallow-argument-mismatch)
+add_dependencies(commands smpif90 smpiff)
+list(APPEND aliases mpifort=smpif90 mpif90=smpif90 mpif77=smpiff)
