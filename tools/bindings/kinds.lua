@@ -25,11 +25,12 @@ local objects = {
     message = { "MPI_Message", "struct message *" },
     op = { "MPI_Op", "const struct op *" },
     request = { "MPI_Request", "struct request *" },
+    win = { "MPI_Win", "struct member *" },
 }
 for name, object in pairs(objects) do
     local handle, type = object[1], object[2]
     local null = ("MPI_%s_NULL"):format(name:upper())
-    local stage = name == "comm" and 0 or nil -- its error handler gets any later failure
+    local stage = (name == "comm" or name == "win") and 0 or nil -- its error handler gets any later failure
     kinds[name] = { c = handle .. " $", type = type, check = check(name, "$", "&args.$"), stage = stage }
     kinds[name .. "_pointer"] = {
         c = handle .. " *$", type = type, stage = stage,

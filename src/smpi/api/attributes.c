@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "smpi/api/error_codes.h"
+#include "smpi/window.h"
 
 struct keyval {
     int handle;
@@ -184,15 +185,14 @@ int call_set_attribute(struct call *call, int object, int key, enum attribute_st
     return call->error;
 }
 
-/* Fortran's predefined keys are C's plus one. */
-static const int *predefined_attribute(const struct call *call, int key)
+static const int *comm_attribute(const struct call *call, int key)
 {
     static const int tag_bound = TAG_UPPER_BOUND;
     static const int host = MPI_PROC_NULL;
     static const int input_output = MPI_ANY_SOURCE;
     static const int is_global = true;
     static const int application = 0;
-    switch (key % 2 ? key : key - 1) {
+    switch (key) {
     case MPI_TAG_UB:
         return &tag_bound;
     case MPI_HOST:
@@ -212,14 +212,46 @@ static const int *predefined_attribute(const struct call *call, int key)
     }
 }
 
+static const void *window_attribute(const struct member *member, int key,
+                                    enum attribute_style *style)
+{
+    static const int model = MPI_WIN_UNIFIED;
+    switch (key) {
+    case MPI_WIN_BASE:
+        *style = ATTRIBUTE_POINTER;
+        return &member->base;
+    case MPI_WIN_SIZE:
+        *style = ATTRIBUTE_ADDRESS;
+        return &member->size;
+    case MPI_WIN_DISP_UNIT:
+        return &member->unit;
+    case MPI_WIN_CREATE_FLAVOR:
+        return &member->window->flavor;
+    case MPI_WIN_MODEL:
+        return &model;
+    default:
+        return NULL;
+    }
+}
+
+/* Null for any other key. Fortran's keys are C's plus one. */
+static const void *predefined_attribute(const struct call *call, int object, int key,
+                                        enum attribute_style *style)
+{
+    key -= key > 0 && key % 2 == 0;
+    *style = ATTRIBUTE_INTEGER;
+    if (handle_kind_of(object) == HANDLE_WIN)
+        return window_attribute(call_object(call, HANDLE_WIN, object), key, style);
+    return handle_kind_of(object) == HANDLE_COMM ? comm_attribute(call, key) : NULL;
+}
+
 int call_get_attribute(struct call *call, int object, int key, enum attribute_style style,
                        void *value, int64_t *found)
 {
-    enum handle_kind kind = handle_kind_of(object);
     enum attribute_style writer = ATTRIBUTE_INTEGER;
-    const void *stored = kind == HANDLE_COMM && key > 0 ? predefined_attribute(call, key) : NULL;
+    const void *stored = predefined_attribute(call, object, key, &writer);
     if (!stored) {
-        const struct keyval *keyval = find_keyval(call, kind, key);
+        const struct keyval *keyval = find_keyval(call, handle_kind_of(object), key);
         const struct attribute *attribute = keyval ? find_attribute(call, object, keyval) : NULL;
         if (!attribute)
             return call->error;

@@ -1,5 +1,6 @@
 #include "smpi/api/environment.h"
 
+#include "base/text.h"
 #include "smpi/api/attributes.h"
 #include "smpi/colls/collective.h"
 #include "smpi/core/poll.h"
@@ -71,13 +72,21 @@ int64_t copy_host_name(const struct rank *rank, char *name)
     return copy_name(name, MPI_MAX_PROCESSOR_NAME, rank_host_name(rank).text);
 }
 
-int call_allocate(struct call *call, MPI_Aint bytes, void *pointer)
+size_t alignment_asked(const struct info *info)
+{
+    const int64_t usual = _Alignof(max_align_t);
+    const char *text = info_get(info, "mpi_minimum_memory_alignment");
+    int64_t asked = 0;
+    bool is_valid = text && text_to_integer(text, usual, INT32_MAX, &asked);
+    return (size_t)(is_valid && is_power_of_two((int)asked) ? asked : usual);
+}
+
+int call_allocate(struct call *call, MPI_Aint bytes, const struct info *info, void *pointer)
 {
     if (!check_range(call, "size", bytes, 0, INT64_MAX, MPI_ERR_ARG))
         return call->error;
-    void *memory =
-        malloc(bytes ? (size_t)bytes : 1); /* the program's memory, not the simulator's */
-    if (!memory)
+    void *memory = NULL; /* the program's, not the simulator's */
+    if (posix_memalign(&memory, alignment_asked(info), bytes ? (size_t)bytes : 1) != 0)
         return call_fail(call, MPI_ERR_NO_MEM, "the system refused %ld bytes", bytes);
     memcpy(pointer, &memory, sizeof memory);
     return MPI_SUCCESS;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "smpi/api/call.h"
+#include "smpi/core/info.h"
 
 int call_init(struct call *call, int wanted_thread_level);
 int call_finalize(struct call *call);
@@ -10,4 +11,6 @@ _Noreturn void call_abort(struct call *call, int code);
 double call_wtime(void);
 double call_wtick(void);
 int64_t copy_host_name(const struct rank *rank, char *name);
-int call_allocate(struct call *call, MPI_Aint bytes, void *pointer);
+/* What the hints ask of memory that MPI allocates: a power of two. */
+size_t alignment_asked(const struct info *info);
+int call_allocate(struct call *call, MPI_Aint bytes, const struct info *info, void *pointer);

@@ -4,7 +4,7 @@
 #include "smpi/core/task.h"
 #include "smpi/core/transport.h"
 
-RARELY_CALLED static double overhead_of(const struct rank *rank, enum overhead kind, int64_t bytes)
+double rank_overhead(const struct rank *rank, enum overhead kind, int64_t bytes)
 {
     const struct config *config = rank->world->config;
     const struct size_table *options[OVERHEAD_KINDS] = {
@@ -45,7 +45,7 @@ static inline void deliver(struct request *receive, struct envelope envelope,
     receive->sender = sender;
     if (UNLIKELY(receive->endpoint->comm->world->has_overheads) &&
         (!sender || sender->kind == SEND_BUFFERED))
-        receive->overhead = overhead_of(receive->endpoint->owner, OVERHEAD_RECEIVE, bytes);
+        receive->overhead = rank_overhead(receive->endpoint->owner, OVERHEAD_RECEIVE, bytes);
 }
 
 static inline struct message *message_create(struct endpoint *to, struct envelope envelope,
@@ -119,7 +119,7 @@ static inline void start_send(struct request *send, enum call_style style)
         (style != BLOCKING || is_short || send->kind != SEND_STANDARD))
         actor_sleep(
             world->sim.running,
-            overhead_of(from->owner, style == BLOCKING ? OVERHEAD_SEND : OVERHEAD_ISEND, bytes));
+            rank_overhead(from->owner, style == BLOCKING ? OVERHEAD_SEND : OVERHEAD_ISEND, bytes));
 
     bool waits = send->kind == SEND_SYNCHRONOUS || (!is_short && !is_instant);
 

@@ -47,6 +47,9 @@ void request_start_matched(struct request *receive, struct message *message);
 /* Completes the request as cancelled if it is still unmatched. A send searches its peer's queue. */
 void request_cancel(struct request *request);
 
+/* In seconds. Always 0 unless the world has overheads. */
+double rank_overhead(const struct rank *rank, enum overhead kind, int64_t bytes) RARELY_CALLED;
+
 /* A blocking send, receive or both. A peer may be MPI_PROC_NULL. */
 void message_send(struct endpoint *from, enum channel channel, const struct span *data, int peer,
                   int tag, enum request_kind kind);

@@ -56,16 +56,20 @@ static void sleep_before_looking(struct rank *rank, enum poll_kind kind)
     world->polling_ranks--;
 }
 
-void poll_begin(struct rank *rank, enum poll_kind kind)
+inline void poll_catch_up(struct rank *rank)
 {
-    if (rank->world->config->polling == POLL_SLEEPING) {
-        sleep_before_looking(rank, kind);
-        return;
-    }
     if (rank->owed_work > 0)
         rank->idle_polls = (int)max_int64(rank->idle_polls - POLLS_FORGIVEN_BY_WORK, 0);
     if (rank->owed_work + rank->owed_delay > 0)
         rank_pay_debts(rank);
+}
+
+void poll_begin(struct rank *rank, enum poll_kind kind)
+{
+    if (rank->world->config->polling == POLL_SLEEPING)
+        sleep_before_looking(rank, kind);
+    else
+        poll_catch_up(rank);
 }
 
 static void nap(struct rank *rank)
@@ -109,10 +113,10 @@ static bool is_spinning(const struct rank *rank)
     return rank->spin.recurrences >= 2 || rank->idle_polls >= max_int64(share, LEAST_PATIENCE);
 }
 
-static void owe_failed_poll(struct rank *rank, enum poll_kind kind, double news_due)
+static void owe_failed_poll(struct rank *rank, double cost, double news_due)
 {
     const struct config *config = rank->world->config;
-    double batch = POLLS_PER_NAP * cost_of(config, kind);
+    double batch = POLLS_PER_NAP * cost;
     double now = rank->world->sim.now;
     if (news_due < INFINITY && (rank->news_due <= now || news_due < rank->news_due))
         rank->news_due = news_due;
@@ -131,6 +135,15 @@ static void owe_failed_poll(struct rank *rank, enum poll_kind kind, double news_
         nap(rank);
 }
 
+inline void poll_owe(struct rank *rank, double cost, bool succeeded, double news_due)
+{
+    rank->owed_polls += cost;
+    if (succeeded)
+        rank->idle_polls = 0;
+    else
+        owe_failed_poll(rank, cost, news_due);
+}
+
 void poll_end(struct rank *rank, enum poll_kind kind, bool succeeded, double news_due)
 {
     const struct config *config = rank->world->config;
@@ -140,9 +153,5 @@ void poll_end(struct rank *rank, enum poll_kind kind, bool succeeded, double new
             succeeded ? 0 : *failures + (config->grow_poll_costs && *failures < INT32_MAX - 1);
         return;
     }
-    rank->owed_polls += cost_of(config, kind);
-    if (succeeded)
-        rank->idle_polls = 0;
-    else
-        owe_failed_poll(rank, kind, news_due);
+    poll_owe(rank, cost_of(config, kind), succeeded, news_due);
 }

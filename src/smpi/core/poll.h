@@ -23,6 +23,10 @@ void poll_begin(struct rank *rank, enum poll_kind kind);
 /* `news_due` is a date at which the look is known to succeed, or INFINITY. */
 void poll_end(struct rank *rank, enum poll_kind kind, bool succeeded, double news_due);
 
+/* The same two steps for a poll that is adaptive whatever the options say. */
+void poll_catch_up(struct rank *rank);
+void poll_owe(struct rank *rank, double cost, bool succeeded, double news_due);
+
 /* Blocks until there is news, or until a date that may be INFINITY. */
 void rank_listen(struct rank *rank, double until);
 

@@ -1,5 +1,5 @@
-// Attributes and their callbacks, info objects, added error codes, and handles that have gone
-// stale. ranks: 3
+// Attributes and their callbacks, info objects, added error codes, and stale handles.
+// ranks: 3
 #include "check.h"
 
 #include <stdint.h>

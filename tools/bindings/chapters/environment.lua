@@ -25,7 +25,9 @@ local_call("Get_processor_name", "{char *name}!; int_result resultlen", {
 define("Wtime", "", { value = "double", does = "call_wtime()" })
 define("Wtick", "", { value = "double", does = "call_wtick()" })
 define("Pcontrol", "{int level}; {...}", { value = "int", does = "MPI_SUCCESS" })
-query("Alloc_mem", "{MPI_Aint size}; info info; {void *baseptr}!", { does = "call_allocate(&call, size, baseptr)" })
+query("Alloc_mem", "{MPI_Aint size}; info info; {void *baseptr}!", {
+    does = "call_allocate(&call, size, $info, baseptr)",
+})
 query("Free_mem", "{void *base}", { sets = "free(base)" })
 
 return chapter
