@@ -1,6 +1,9 @@
 #include "smpi/comm_create.h"
 
 #include "smpi/colls/collective.h"
+#include "smpi/core/comm_topology.h"
+#include "smpi/core/message.h"
+#include "smpi/core/task.h"
 
 #include <stdlib.h>
 
@@ -26,20 +29,42 @@ static int side_of(const struct comm *comm)
 
 static struct comm *copy_of(const struct comm *comm)
 {
-    if (!comm->remote)
-        return comm_create(comm->world, group_ref(comm->group));
+    if (!comm->remote) {
+        struct comm *copy = comm_create(comm->world, group_ref(comm->group));
+        copy->topology = topology_ref(comm->topology);
+        return copy;
+    }
     const struct comm *first = side_of(comm) ? comm->remote : comm;
     return intercomm_create(comm->world, group_ref(first->group), group_ref(first->remote->group));
 }
 
-struct endpoint *comm_dup(struct endpoint *parent)
+struct agreement {
+    struct task task;
+    struct meeting meeting; /* a copy, since the others may have left the real one */
+};
+
+static int agree_later(struct task *task)
+{
+    comm_agree_on_context(endpoint_among_all(task->request.endpoint),
+                          &((struct agreement *)task)->meeting);
+    return MPI_SUCCESS;
+}
+
+struct endpoint *comm_dup_as(struct endpoint *parent, struct request **request)
 {
     struct endpoint *member = endpoint_among_all(parent);
     struct meeting *meeting = collective_meet(member, MAKING_DUPLICATE, 0);
     if (!meeting->shared)
         meeting->shared = copy_of(parent->comm);
     struct comm *copy = meeting->shared;
-    comm_agree_on_context(member, meeting);
+    if (request) {
+        struct agreement *agreement = task_create(sizeof *agreement, parent, agree_later, NULL);
+        agreement->meeting = *meeting;
+        *request = &agreement->task.request;
+        request_start(*request, NONBLOCKING);
+    } else {
+        comm_agree_on_context(member, meeting);
+    }
     meeting_leave(meeting, member->comm);
     return &(side_of(parent->comm) ? copy->remote : copy)->endpoints[parent->rank];
 }
@@ -122,6 +147,11 @@ static struct endpoint *partition(struct endpoint *parent, enum making making, i
 struct endpoint *comm_split(struct endpoint *parent, int colour, int key)
 {
     return partition(parent, MAKING_SPLIT, colour, key);
+}
+
+struct endpoint *comm_for_topology(struct endpoint *parent, int colour)
+{
+    return partition(parent, MAKING_TOPOLOGY, colour, 0);
 }
 
 struct endpoint *comm_from_group(struct endpoint *parent, struct group *group)

@@ -15,14 +15,24 @@ enum making {
     MAKING_FROM_GROUP,
     MAKING_MERGER,
     MAKING_INTERCOMM,
+    MAKING_TOPOLOGY,
 };
 
 /* No rank can return from this before every rank has called it. */
 void comm_agree_on_context(struct endpoint *parent, const struct meeting *meeting);
 
-struct endpoint *comm_dup(struct endpoint *parent);
+/* With `request`, returns at once, and the agreement goes on in a request that has been started. */
+struct endpoint *comm_dup_as(struct endpoint *parent, struct request **request);
+
+static inline struct endpoint *comm_dup(struct endpoint *parent)
+{
+    return comm_dup_as(parent, NULL);
+}
+
 /* Null for the colour MPI_UNDEFINED. */
 struct endpoint *comm_split(struct endpoint *parent, int colour, int key);
+/* The same without the allgather, for colours that each rank could work out for all. */
+struct endpoint *comm_for_topology(struct endpoint *parent, int colour);
 /* Groups must be equal or disjoint. Null for a rank that is not in its own. */
 struct endpoint *comm_from_group(struct endpoint *parent, struct group *group);
 /* Called by the members of the group, and by nobody else. */

@@ -30,11 +30,16 @@ local function parse_parameters(chapter, text)
     return parameters
 end
 
+-- What may be named like a parameter without being one, besides a constant.
+local quantities = {
+    size = "args.comm->comm->size", peers = "args.comm->comm->peer_count",
+    indegree = "call_degree(&call, INCOMING)", outdegree = "call_degree(&call, OUTGOING)",
+}
+
 -- What $name stands for.
 local function value_of(parameters, name)
     if not parameters[name] then
-        assert(name == "size", "unknown parameter " .. name)
-        return "args.comm->comm->size"
+        return assert(quantities[name] or name:match("^%u[%u_]+$"), "unknown parameter " .. name)
     end
     return parameters[name].kind.type and "args." .. name or name
 end

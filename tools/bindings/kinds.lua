@@ -46,13 +46,14 @@ for name, object in pairs(objects) do
         store = ("*$ = handle_drop(&call, *$, %s);"):format(null),
     }
 end
-for name, inter in pairs({ intercomm = "true", intracomm = "false" }) do
-    kinds[name] = {}
-    for key, value in pairs(kinds.comm) do
-        kinds[name][key] = value
-    end
-    kinds[name].check = kinds.comm.check .. " && " .. check("sides", "args.$", inter)
+for name, more in pairs({
+    intercomm = check("sides", "args.$", "true"), intracomm = check("sides", "args.$", "false"),
+    comm_with_topology = check("topology", "args.$", "$1"),
+}) do
+    kinds[name] = setmetatable({ check = kinds.comm.check .. " && " .. more }, { __index = kinds.comm })
 end
+-- A constructor that fails gives MPI_COMM_NULL.
+kinds.new_comm.check = not_null .. " && (*$ = MPI_COMM_NULL)"
 -- MPI_INFO_NULL is allowed wherever an info object gives hints.
 kinds.info_object = kinds.info
 kinds.info = { c = kinds.info.c, type = kinds.info.type, check = check("hints", "$", "&args.$") }
@@ -84,7 +85,6 @@ kinds.send_tag = { c = "int $", check = check("range", "$", "0", "TAG_UPPER_BOUN
 kinds.receive_tag = {
     c = "int $", check = check("range", "$", "MPI_ANY_TAG", "TAG_UPPER_BOUND", "MPI_ERR_TAG"),
 }
-kinds.root = { c = "int $", check = check("range", "$", "0", "$size - 1", "MPI_ERR_ROOT"), stage = 0.5 }
 kinds.reduction = {
     c = "MPI_Op $", type = "const struct op *", stage = 2,
     check = check("op", "$", "&args.$") .. " && " .. check("reducible", "args.$", "$1"),
@@ -138,13 +138,13 @@ kinds.one_request = {
     c = "MPI_Request *$", type = "struct request_list", check = check("requests", "$", "1", "&args.$"),
 }
 
--- Buffers, each also as const_*. A vector is a collective's one block; a row has one for each rank.
+-- Buffers, each also as const_*. A vector is a collective's one block; a row has one for each peer.
 for name, buffer in pairs({
     buffer = { "struct span", "$1", "$2" },
     vector = { "struct blocks", "$1", "$2" },
-    row = { "struct blocks", "$1", "$2" },
-    blocks = { "struct blocks", "$1", "$2", "$3" },
-    typed_blocks = { "struct blocks", "$1", "$2", "$3" },
+    row = { "struct blocks", "$1", "$2", "$3" },
+    blocks = { "struct blocks", "$1", "$2", "$3", "$4" },
+    typed_blocks = { "struct blocks", "$1", "$2", "$3", "$4" },
 }) do
     local condition = check(name, "$", table.concat(buffer, ", ", 2), "&args.$")
     kinds[name] = { c = "void *$", type = buffer[1], check = condition, stage = 3 }

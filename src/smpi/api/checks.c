@@ -56,20 +56,20 @@ bool check_unusual_buffer(struct call *call, const char *name, const struct span
 }
 
 bool check_row(struct call *call, const char *name, const void *address, int64_t count,
-               const struct datatype *type, struct blocks *row)
+               const struct datatype *type, int number, struct blocks *row)
 {
     struct span first;
     if (!check_buffer(call, name, address, count, type, &first))
         return false;
-    *row = row_of(first, call->endpoint->comm->size);
+    *row = row_of(first, number);
     return true;
 }
 
 bool check_blocks(struct call *call, const char *name, const void *address, const int64_t *counts,
-                  const int64_t *starts, const struct datatype *type, struct blocks *blocks)
+                  const int64_t *starts, const struct datatype *type, int number,
+                  struct blocks *blocks)
 {
-    *blocks =
-        (struct blocks){.number = call->endpoint->comm->size, .starts = starts, .counts = counts};
+    *blocks = (struct blocks){.number = number, .starts = starts, .counts = counts};
     int64_t largest = 0;
     for (int i = 0; i < blocks->number; i++)
         largest = max_int64(largest, counts[i]);
@@ -78,10 +78,10 @@ bool check_blocks(struct call *call, const char *name, const void *address, cons
 
 bool check_typed_blocks(struct call *call, const char *name, const void *address,
                         const int64_t *counts, const int64_t *starts, const struct datatype **types,
-                        struct blocks *blocks)
+                        int number, struct blocks *blocks)
 {
     *blocks = (struct blocks){{(char *)address, 0, datatype_byte, &call->rank->process},
-                              call->endpoint->comm->size,
+                              number,
                               .starts = starts,
                               .counts = counts,
                               .types = types};

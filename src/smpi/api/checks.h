@@ -96,12 +96,13 @@ static inline bool check_vector(struct call *call, const char *name, const void 
 }
 
 bool check_row(struct call *call, const char *name, const void *address, int64_t count,
-               const struct datatype *type, struct blocks *row);
+               const struct datatype *type, int number, struct blocks *row);
 bool check_blocks(struct call *call, const char *name, const void *address, const int64_t *counts,
-                  const int64_t *starts, const struct datatype *type, struct blocks *blocks);
+                  const int64_t *starts, const struct datatype *type, int number,
+                  struct blocks *blocks);
 bool check_typed_blocks(struct call *call, const char *name, const void *address,
                         const int64_t *counts, const int64_t *starts, const struct datatype **types,
-                        struct blocks *blocks);
+                        int number, struct blocks *blocks);
 
 bool check_group(struct call *call, const char *name, MPI_Group handle, struct group **group);
 bool check_op(struct call *call, const char *name, MPI_Op handle, const struct op **op);

@@ -1,5 +1,33 @@
 #include "smpi/api/collectives.h"
 
+#include "smpi/colls/inter.h"
+#include "smpi/colls/neighbour.h"
+
+bool check_root(struct call *call, const char *name, int root)
+{
+    const struct comm *comm = call->endpoint->comm;
+    return (comm->remote && (root == MPI_ROOT || root == MPI_PROC_NULL)) ||
+           check_range(call, name, root, 0, comm->peer_count - 1, MPI_ERR_ROOT);
+}
+
+int call_between_sides(struct call *call, struct coll_form form, enum coll_operation operation,
+                       struct coll_args *args)
+{
+    if (args->root == MPI_PROC_NULL)
+        args->root = MPI_ROOT;
+    return call_in_form(
+        call, form,
+        &(struct collective){call->endpoint, operation, *args, &inter_algorithms[operation]});
+}
+
+int call_among_neighbours(struct call *call, struct coll_form form, struct blocks send,
+                          struct blocks receive)
+{
+    return call_in_form(call, form,
+                        &(struct collective){
+                            call->endpoint, COLL_NEIGHBOURS, {send, receive}, &neighbour_exchange});
+}
+
 int call_reduce_scatter(struct call *call, struct coll_form form, const void *send, void *receive,
                         const int64_t *counts, int64_t count, const struct datatype *type,
                         const struct op *op)
@@ -17,7 +45,8 @@ int call_reduce_scatter(struct call *call, struct coll_form form, const void *se
         total = starts[size];
         count = counts[call->endpoint->rank];
     }
-    if (!check_buffer(call, "sendbuf", send == MPI_IN_PLACE ? receive : send,
+    if (!check_buffer(call, "sendbuf",
+                      send == MPI_IN_PLACE && !call->endpoint->comm->remote ? receive : send,
                       overflows ? INT64_MAX : total, type, &args.send.span) ||
         !check_vector(call, "recvbuf", receive, count, type, &args.receive))
         return call->error;

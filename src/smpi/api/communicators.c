@@ -8,7 +8,15 @@ MPI_Comm comm_handle(struct call *call, struct endpoint *endpoint)
 {
     if (!endpoint)
         return MPI_COMM_NULL;
-    errhandler_attach(&endpoint->errhandler, call->endpoint->errhandler);
+    if (endpoint->comm->is_too_many) {
+        comm_unref(endpoint->comm);
+        call_fail(call, MPI_ERR_OTHER,
+                  "a rank has %d communicators already: free those that are done with",
+                  MAX_COMMUNICATORS);
+        return MPI_COMM_NULL;
+    }
+    errhandler_attach(&endpoint->errhandler,
+                      call->scope ? call->scope->errhandler : call->endpoint->errhandler);
     return endpoint->handle = call_new_handle(call, HANDLE_COMM, endpoint);
 }
 
@@ -17,14 +25,6 @@ int call_split(struct call *call, int colour, int key, struct endpoint **part)
     if (colour == MPI_UNDEFINED || check_range(call, "color", colour, 0, INT_MAX, MPI_ERR_ARG))
         *part = comm_split(call->endpoint, colour, key);
     return call->error;
-}
-
-int call_split_by_type(struct call *call, int type, int key, struct endpoint **part)
-{
-    if (type != MPI_COMM_TYPE_SHARED && type != MPI_UNDEFINED)
-        return call_fail(call, MPI_ERR_ARG,
-                         "split_type is neither MPI_COMM_TYPE_SHARED nor MPI_UNDEFINED");
-    return call_split(call, type == MPI_UNDEFINED ? MPI_UNDEFINED : call->rank->host, key, part);
 }
 
 int call_create_comm(struct call *call, struct group *group, struct endpoint **part)
@@ -36,12 +36,13 @@ int call_create_comm(struct call *call, struct group *group, struct endpoint **p
     return MPI_SUCCESS;
 }
 
-int call_create_among(struct call *call, struct group *group, struct endpoint **part)
+int call_assemble(struct call *call, struct group *group, struct endpoint **part)
 {
     if (group_rank_of(group, call->rank->process.index) < 0)
         return MPI_SUCCESS;
     /* One member's check serves all. */
-    if (!group->assembling && !group_is_within(group, call->endpoint->comm->group))
+    if (call->endpoint && !group->assembling &&
+        !group_is_within(group, call->endpoint->comm->group))
         return call_fail(call, MPI_ERR_GROUP, "the group has members outside the communicator");
     *part = comm_assemble(call->rank, group);
     return MPI_SUCCESS;

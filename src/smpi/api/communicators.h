@@ -7,10 +7,9 @@
 MPI_Comm comm_handle(struct call *call, struct endpoint *endpoint);
 
 int call_split(struct call *call, int colour, int key, struct endpoint **part);
-int call_split_by_type(struct call *call, int type, int key, struct endpoint **part);
 int call_create_comm(struct call *call, struct group *group, struct endpoint **part);
-/* Only the members of the group take part. */
-int call_create_among(struct call *call, struct group *group, struct endpoint **part);
+/* Only the members of the group take part. The call need have no communicator. */
+int call_assemble(struct call *call, struct group *group, struct endpoint **part);
 
 int compare_comms(const struct endpoint *a, const struct endpoint *b);
 const char *endpoint_name(const struct endpoint *endpoint);

@@ -12,7 +12,7 @@ static void release_from_init(struct deferred *deferred)
 {
     struct world *world = &CONTAINER_OF(deferred, struct job, end_of_init)->world;
     for (struct rank *rank = world->ranks; rank < world->ranks + world->size; rank++) {
-        rank->stage = RANK_ACTIVE;
+        rank->stage = rank->init_stage = RANK_ACTIVE;
         actor_wake(&rank->actor);
     }
 }
@@ -21,33 +21,42 @@ int call_init(struct call *call, int wanted_thread_level)
 {
     struct rank *rank = call->rank;
     struct job *job = job_of(rank);
-    if (rank->stage != RANK_BEFORE_INIT)
+    if (rank->init_stage != RANK_BEFORE_INIT)
         return call_fail(call, MPI_ERR_OTHER, "MPI has been initialised before");
-    rank->thread_level =
-        wanted_thread_level > MPI_THREAD_SINGLE ? MPI_THREAD_FUNNELED : MPI_THREAD_SINGLE;
+    rank->thread_level = (uint8_t)offered_thread_level(wanted_thread_level);
     actor_sleep(&rank->actor, job->world.config->init_cost);
     if (++job->ranks_in_init == job->world.size) {
         job->end_of_init.run = release_from_init;
         sim_defer(&job->world.sim, &job->end_of_init);
     }
-    while (rank->stage == RANK_BEFORE_INIT)
+    while (rank->init_stage == RANK_BEFORE_INIT)
         actor_block(&rank->actor);
     return MPI_SUCCESS;
+}
+
+void rank_leave_mpi(struct rank *rank)
+{
+    if (rank->sessions > 0 || rank->init_stage == RANK_ACTIVE)
+        return;
+    while (rank->abandoned_sends > 0) /* they still read the rank's memory */
+        rank_listen(rank, INFINITY);
+    rank->stage = RANK_FINALIZED;
 }
 
 int call_finalize(struct call *call)
 {
     struct rank *rank = call->rank;
+    if (rank->init_stage != RANK_ACTIVE)
+        return call_fail(call, MPI_ERR_OTHER, "it matches no call of MPI_Init");
     call_resume(call);
     if (!delete_attributes(call, MPI_COMM_SELF) || !delete_attributes(call, MPI_COMM_WORLD))
         return call->error;
-    while (rank->abandoned_sends > 0) /* they still read the rank's memory */
-        rank_listen(rank, INFINITY);
     if (rank->world->config->finalize_barrier) {
         struct coll_args nothing = vector_args(span_phantom(0), span_phantom(0), NULL, 0);
         collective_call(&(struct collective){comm_world(rank), COLL_BARRIER, nothing});
     }
-    rank->stage = RANK_FINALIZED;
+    rank->init_stage = RANK_FINALIZED;
+    rank_leave_mpi(rank);
     return MPI_SUCCESS;
 }
 

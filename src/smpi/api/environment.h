@@ -4,6 +4,13 @@
 #include "smpi/api/call.h"
 #include "smpi/core/info.h"
 
+static inline int offered_thread_level(int wanted)
+{
+    return wanted > MPI_THREAD_SINGLE ? MPI_THREAD_FUNNELED : MPI_THREAD_SINGLE;
+}
+
+/* Unless MPI_Init or a session still keeps it in. */
+void rank_leave_mpi(struct rank *rank);
 int call_init(struct call *call, int wanted_thread_level);
 int call_finalize(struct call *call);
 _Noreturn void call_abort(struct call *call, int code);

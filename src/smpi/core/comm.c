@@ -1,5 +1,8 @@
 #include "smpi/core/comm.h"
 
+#include "smpi/core/comm_topology.h"
+#include "smpi/core/info.h"
+
 #include <limits.h>
 
 static struct meeting *meeting_create(struct world *world, int tag)
@@ -18,6 +21,7 @@ struct comm *comm_create(struct world *world, struct group *group)
     struct meeting *first = meeting_create(world, 0);
     for (int rank = 0; rank < comm->size; rank++) {
         struct rank *owner = &world->ranks[group_world_rank(group, rank)];
+        comm->is_too_many |= ++owner->communicators > MAX_COMMUNICATORS;
         comm->endpoints[rank] =
             (struct endpoint){comm, owner, rank, owner->host, .next_meeting = first};
     }
@@ -38,8 +42,17 @@ struct comm *intercomm_create(struct world *world, struct group *first, struct g
         sides[i]->peers = sides[1 - i]->endpoints;
         sides[i]->peer_count = sides[1 - i]->size;
     }
+    sides[0]->is_too_many = sides[1]->is_too_many = sides[0]->is_too_many || sides[1]->is_too_many;
     sides[1]->first_in_both = first->size;
     return sides[0];
+}
+
+struct endpoint *endpoint_among_side(struct endpoint *endpoint)
+{
+    struct comm *side = endpoint->comm;
+    if (!side->within)
+        side->within = comm_create(side->world, group_ref(side->group));
+    return &side->within->endpoints[endpoint->rank];
 }
 
 static void comm_free(struct comm *comm)
@@ -51,9 +64,14 @@ static void comm_free(struct comm *comm)
             match_queue_destroy(&endpoint->mailboxes[channel].messages);
         }
         memory_free(endpoint->name);
+        info_free(endpoint->hints);
+        endpoint->owner->communicators--;
     }
     arena_free(&comm->world->arena, comm->endpoints[0].next_meeting, sizeof(struct meeting));
     group_unref(comm->group);
+    topology_unref(comm->topology);
+    if (comm->within)
+        comm_free(comm->within);
     memory_free(comm->locality);
     memory_free(comm);
 }

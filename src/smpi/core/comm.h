@@ -1,7 +1,7 @@
 /* A communicator is one object for all its members. Each of them holds a small endpoint of it.
  *
  * An intercommunicator is one such object for each of its two sides, and a third, hidden, over
- * both, which carries its collective calls. */
+ * both, on which they make other communicators. */
 #pragma once
 
 #include "smpi/core/group.h"
@@ -10,6 +10,10 @@
 
 /* Collectives have a channel of their own, which no wildcard of the program's can reach. */
 enum channel { CHANNEL_PROGRAM, CHANNEL_COLLECTIVE, CHANNELS };
+
+/* That a rank may be a member of at once. Real libraries stop here or sooner, and a program that
+ * gets this far forgets to free them. */
+enum { MAX_COMMUNICATORS = 1 << 16 };
 
 struct mailbox {
     struct match_queue receives, messages;
@@ -24,6 +28,7 @@ struct endpoint {
     struct meeting *next_meeting;
     struct errhandler *errhandler; /* the API's; null for the run's default */
     char *name;
+    struct info *hints;
 };
 
 /* What the members of one collective call share. The first to come fills it in. */
@@ -47,7 +52,10 @@ struct comm {
     /* Null but in a side of an intercommunicator, whose members are those of `both` from
      * `first_in_both` on. */
     struct comm *remote, *both;
+    struct comm *within; /* the side as an intracommunicator, made when a collective needs it */
     int first_in_both;
+    bool is_too_many;               /* some member was at MAX_COMMUNICATORS */
+    struct comm_topology *topology; /* may be null */
     struct endpoint endpoints[];
 };
 
@@ -58,7 +66,9 @@ struct comm *intercomm_create(struct world *world, struct group *first, struct g
 /* A side lasts as long as the other has references. */
 void comm_destroy(struct comm *comm);
 
-/* Where a member makes its collective calls. */
+/* A member of an intercommunicator, in an intracommunicator of its own side and in one of both. */
+struct endpoint *endpoint_among_side(struct endpoint *endpoint);
+
 static inline struct endpoint *endpoint_among_all(struct endpoint *endpoint)
 {
     const struct comm *comm = endpoint->comm;

@@ -21,7 +21,11 @@ struct rank {
     bool is_listening; /* it waits for any change in its requests or messages */
     int idle_polls;    /* adaptive ones that have failed with nothing else in between */
     struct actor actor;
-    int host, thread_level;
+    int host;
+    int communicators; /* of which it is a member */
+    uint8_t thread_level;
+    uint8_t init_stage; /* its stage if it had no sessions */
+    uint16_t sessions;
     int failed_polls[POLL_KINDS]; /* sleeping ones, in a row */
     double news_due; /* if still to come: when a message that it has probed for can be seen */
     struct spin {

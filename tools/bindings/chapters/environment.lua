@@ -9,8 +9,8 @@ define("Init_thread", "{int *argc}; {char ***argv}; int required; int_result pro
 })
 define("Finalize", "", { does = "call_finalize(&call)" })
 local_call("Abort", "{MPI_Comm comm}; int errorcode", { sets = "call_abort(&call, errorcode)", anytime = true })
-anytime("Initialized", "int_result flag", { sets = "$flag = call.rank->stage > RANK_BEFORE_INIT" })
-anytime("Finalized", "int_result flag", { sets = "$flag = call.rank->stage > RANK_ACTIVE" })
+anytime("Initialized", "int_result flag", { sets = "$flag = call.rank->init_stage > RANK_BEFORE_INIT" })
+anytime("Finalized", "int_result flag", { sets = "$flag = call.rank->init_stage > RANK_ACTIVE" })
 query("Query_thread", "int_result provided", { sets = "$provided = call.rank->thread_level" })
 query("Is_thread_main", "int_result flag", { sets = "$flag = process_on_main_thread" })
 anytime("Get_version", "int_result version; int_result subversion", {

@@ -19,7 +19,7 @@ define("Intercomm_merge", "intercomm intercomm; int high; new_comm newintracomm"
     sets = "$newintracomm = intercomm_merge($intercomm, high)",
 })
 define("Comm_create_group", "intracomm comm; group group; send_tag tag; new_comm newcomm", {
-    does = "call_create_among(&call, $group, &$newcomm)",
+    does = "call_assemble(&call, $group, &$newcomm)",
 })
 
 return chapter
