@@ -86,6 +86,11 @@ typedef MPI_Delete_function MPI_Comm_delete_attr_function, MPI_Type_delete_attr_
 #define MPI_WIN_NULL_COPY_FN MPI_NULL_COPY_FN
 #define MPI_WIN_NULL_DELETE_FN MPI_NULL_DELETE_FN
 
+typedef int MPI_Datarep_conversion_function(void *buffer, MPI_Datatype datatype, int count,
+                                            void *in_file, MPI_Offset position, void *state);
+typedef int MPI_Datarep_conversion_function_c(void *buffer, MPI_Datatype datatype, MPI_Count count,
+                                              void *in_file, MPI_Offset position, void *state);
+typedef int MPI_Datarep_extent_function(MPI_Datatype datatype, MPI_Aint *extent, void *state);
 typedef int MPIX_Grequest_class;
 typedef int MPI_Grequest_query_function(void *state, MPI_Status *status);
 typedef int MPI_Grequest_free_function(void *state);
@@ -287,6 +292,24 @@ typedef int MPIX_Grequest_wait_function(int count, void **states, double timeout
 #define MPI_TYPECLASS_REAL 1
 #define MPI_TYPECLASS_INTEGER 2
 #define MPI_TYPECLASS_COMPLEX 3
+
+/* Files */
+#define MPI_MODE_CREATE 1
+#define MPI_MODE_RDONLY 2
+#define MPI_MODE_WRONLY 4
+#define MPI_MODE_RDWR 8
+#define MPI_MODE_DELETE_ON_CLOSE 16
+#define MPI_MODE_UNIQUE_OPEN 32
+#define MPI_MODE_EXCL 64
+#define MPI_MODE_APPEND 128
+#define MPI_MODE_SEQUENTIAL 256
+#define MPI_SEEK_SET 600
+#define MPI_SEEK_CUR 602
+#define MPI_SEEK_END 604
+#define MPI_DISPLACEMENT_CURRENT (-54278278)
+#define MPI_MAX_DATAREP_STRING 128
+#define MPI_CONVERSION_FN_NULL ((MPI_Datarep_conversion_function *)0)
+#define MPI_CONVERSION_FN_NULL_C ((MPI_Datarep_conversion_function_c *)0)
 
 /* How a datatype was made */
 #define MPI_COMBINER_NAMED 1

@@ -22,6 +22,14 @@ void comm_agree_on_context(struct endpoint *parent, const struct meeting *meetin
                     vector_args(mask, mask, op_predefined(MPI_BAND), 0));
 }
 
+void comm_gather_phantoms(struct endpoint *member, const struct meeting *meeting, int64_t bytes)
+{
+    int size = member->comm->size;
+    collective_step(
+        member, meeting, COLL_ALLGATHER, is_power_of_two(size) ? "rdb" : "bruck",
+        (struct coll_args){.receive = row_of(span_phantom(bytes), size), .in_place = true});
+}
+
 static int side_of(const struct comm *comm)
 {
     return comm->first_in_both > 0;
@@ -129,12 +137,8 @@ static struct endpoint *partition(struct endpoint *parent, enum making making, i
     if (meeting->joined == comm->size)
         make_parts(comm, applicants, member != parent);
 
-    if (making == MAKING_SPLIT) {
-        struct blocks choices = row_of(span_phantom(CHOICE_BYTES), comm->size);
-        collective_step(member, meeting, COLL_ALLGATHER,
-                        is_power_of_two(comm->size) ? "rdb" : "bruck",
-                        (struct coll_args){.receive = choices, .in_place = true});
-    }
+    if (making == MAKING_SPLIT)
+        comm_gather_phantoms(member, meeting, CHOICE_BYTES);
     comm_agree_on_context(member, meeting);
 
     struct endpoint *result = applicants[member->rank].result;

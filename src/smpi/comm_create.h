@@ -20,6 +20,8 @@ enum making {
 
 /* No rank can return from this before every rank has called it. */
 void comm_agree_on_context(struct endpoint *parent, const struct meeting *meeting);
+/* Likewise, at the cost of an allgather of a few bytes from each. */
+void comm_gather_phantoms(struct endpoint *member, const struct meeting *meeting, int64_t bytes);
 
 /* With `request`, returns at once, and the agreement goes on in a request that has been started. */
 struct endpoint *comm_dup_as(struct endpoint *parent, struct request **request);

@@ -28,6 +28,8 @@ struct job {
     const struct program *program;
     /* What few ranks have: see attributes.c, error_codes.c and infos.c. */
     struct map attributes, error_books, environments;
+    struct map null_files, datareps; /* likewise: see files.c and datareps.c */
+    struct map dropped_files;        /* see io/contents.h */
 };
 
 static inline struct job *job_of(const struct rank *rank)

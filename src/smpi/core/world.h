@@ -60,6 +60,7 @@ struct world {
     struct map groups, last_turns;
     struct map unpaired; /* partitioned requests, by the endpoint that receives */
     VECTOR(struct cpu *) cpus;
+    struct cpu *file_system; /* see storage.c; null until it is used */
     struct arena arena;
     struct network network;
     struct sim sim;

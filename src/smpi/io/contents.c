@@ -1,0 +1,164 @@
+#include "smpi/io/contents.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { EVERYBODY_READS_AND_WRITES = 0666 };
+
+struct dropped_file {
+    char *path;
+    bool exists;
+    int64_t size;
+    int64_t real_bytes; /* how much of the file on the disk is still part of it */
+};
+
+static int error_if(bool has_failed)
+{
+    return has_failed ? errno : 0;
+}
+
+static struct dropped_file *find_dropped(struct map *table, const char *path)
+{
+    uint64_t key = map_key_of_bytes(path, strlen(path));
+    struct dropped_file *file = NULL;
+    while ((file = map_get(table, key)) && !text_equals(file->path, path))
+        key++;
+    if (!file) {
+        struct stat real = {0};
+        bool exists = stat(path, &real) == 0;
+        file = memory_allocate(sizeof *file);
+        *file = (struct dropped_file){text_copy(path), exists, real.st_size, real.st_size};
+        map_set(table, key, file);
+    }
+    return file;
+}
+
+static int open_real(struct contents *contents, const char *path, int flags)
+{
+    contents->fd = open(path, flags | O_CLOEXEC, EVERYBODY_READS_AND_WRITES);
+    contents->is_readable = (flags & O_ACCMODE) != O_WRONLY;
+    if (contents->fd < 0)
+        return errno;
+    struct stat status;
+    if (fstat(contents->fd, &status) != 0 || !S_ISDIR(status.st_mode))
+        return 0;
+    contents_close(contents);
+    return EISDIR;
+}
+
+int contents_open(struct contents *contents, const char *path, int flags, struct map *dropped)
+{
+    *contents = (struct contents){.fd = -1, .is_readable = true};
+    if (!dropped) {
+        /* Scattered writes are much faster if what lies between them can be read. */
+        if ((flags & O_ACCMODE) == O_WRONLY &&
+            open_real(contents, path, (flags & ~O_ACCMODE) | O_RDWR) == 0)
+            return 0;
+        return open_real(contents, path, flags);
+    }
+    struct dropped_file *file = contents->dropped = find_dropped(dropped, path);
+    if (file->exists ? flags & O_EXCL : !(flags & O_CREAT))
+        return file->exists ? EEXIST : ENOENT;
+    file->exists = true;
+    return file->real_bytes > 0 ? open_real(contents, path, O_RDONLY) : 0;
+}
+
+int contents_close(struct contents *contents)
+{
+    int fd = contents->fd;
+    contents->fd = -1;
+    return error_if(fd >= 0 && close(fd) != 0);
+}
+
+int contents_delete(const char *path, struct map *dropped)
+{
+    if (!dropped)
+        return error_if(unlink(path) != 0);
+    struct dropped_file *file = find_dropped(dropped, path);
+    int error = file->exists ? 0 : ENOENT;
+    *file = (struct dropped_file){file->path};
+    return error;
+}
+
+int contents_size(const struct contents *contents, int64_t *size)
+{
+    struct stat status = {0};
+    int error = error_if(!contents->dropped && fstat(contents->fd, &status) != 0);
+    *size = contents->dropped ? contents->dropped->size : status.st_size;
+    return error;
+}
+
+int contents_resize(struct contents *contents, int64_t size)
+{
+    contents->is_unsynced = true;
+    if (!contents->dropped)
+        return error_if(ftruncate(contents->fd, size) != 0);
+    contents->dropped->size = size;
+    contents->dropped->real_bytes = min_int64(contents->dropped->real_bytes, size);
+    return 0;
+}
+
+int contents_reserve(struct contents *contents, int64_t size)
+{
+    contents->is_unsynced = true;
+    if (contents->dropped)
+        return contents_resize(contents, max_int64(contents->dropped->size, size));
+    return size > 0 ? posix_fallocate(contents->fd, 0, size) : 0;
+}
+
+int contents_sync(struct contents *contents)
+{
+    bool is_needed = contents->is_unsynced && !contents->dropped;
+    contents->is_unsynced = false;
+    /* EINVAL is from a device, such as /dev/null, that has nothing to flush. */
+    return error_if(is_needed && fdatasync(contents->fd) != 0 && errno != EINVAL);
+}
+
+int contents_read(const struct contents *contents, int64_t offset, void *data, int64_t bytes)
+{
+    int64_t real =
+        contents->dropped ? min_int64(bytes, contents->dropped->real_bytes - offset) : bytes;
+    int64_t done = 0;
+    while (done < real) {
+        ssize_t got =
+            pread(contents->fd, (char *)data + done, (size_t)(real - done), offset + done);
+        if (got == 0)
+            break;
+        if (got < 0 && errno != EINTR)
+            return errno;
+        done += max_int64(got, 0);
+    }
+    memset((char *)data + done, 0, (size_t)(bytes - done));
+    return 0;
+}
+
+int contents_write(struct contents *contents, int64_t offset, const void *data, int64_t bytes)
+{
+    if (contents->dropped)
+        return contents_reserve(contents, offset + bytes);
+    contents->is_unsynced = true;
+    for (int64_t done = 0; done < bytes;) {
+        ssize_t put =
+            pwrite(contents->fd, (const char *)data + done, (size_t)(bytes - done), offset + done);
+        if (put == 0)
+            return ENOSPC;
+        if (put < 0 && errno != EINTR)
+            return errno;
+        done += max_int64(put, 0);
+    }
+    return 0;
+}
+
+void contents_lock(const struct contents *contents, int64_t offset, int64_t bytes, bool is_locked)
+{
+    struct flock range = {.l_type = is_locked ? F_WRLCK : F_UNLCK,
+                          .l_whence = SEEK_SET,
+                          .l_start = offset,
+                          .l_len = bytes};
+    fcntl(contents->fd, F_SETLKW, &range); /* on a file system without locks, nobody has one */
+}
