@@ -7,6 +7,8 @@
 
 #define OPTION_FLAG(key) FLAG_SETS_OPTION, .detail = (key)
 #define TEXT_FLAG(field) FLAG_SETS_TEXT, .position = offsetof(struct launch, field)
+#define PAIR_FLAG(field) FLAG_SETS_PAIR, .position = offsetof(struct launch, field)
+#define LIST_FLAG(field) FLAG_ADDS_TEXT, .position = offsetof(struct launch, field)
 #define ACTION_FLAG(action) FLAG_ACTS, .position = (action)
 #define INERT_FLAG(reason) FLAG_IS_INERT, .detail = (reason)
 #define UNAVAILABLE_FLAG(missing) NULL, FLAG_IS_UNAVAILABLE, .detail = (missing)
@@ -15,6 +17,14 @@ const struct flag launch_flags[] = {
     {"-np", "-n", "N", OPTION_FLAG("smpi/np"), .help = "Number of ranks; by default one per slot."},
     {"-platform", NULL, "FILE", TEXT_FLAG(platform),
      .help = "The machine, in SimGrid's XML; by default a built-in cluster."},
+    {"-set", NULL, "ID.ATTRIBUTE=VALUE", LIST_FLAG(changes),
+     .help = "Change a cluster, host or link. ID may be a pattern, and VALUE a factor such as 2x."},
+    {"-describe", NULL, NULL, ACTION_FLAG(LAUNCH_DESCRIBE),
+     .help = "Print the platform's hosts, links, zones and sample routes, and run nothing."},
+    {"-route", NULL, "FROM TO", PAIR_FLAG(route),
+     .help = "Print the links from one host to another, and run nothing."},
+    {"-graphviz", NULL, "FILE", TEXT_FLAG(graphviz),
+     .help = "Write the platform's topology for Graphviz, and run nothing."},
     {"-hostfile", "-machinefile", "FILE", OPTION_FLAG("smpi/hostfile"),
      .help = "The hosts of the ranks, one per line, as name or name:slots."},
     {"-map", NULL, NULL, OPTION_FLAG("smpi/map:yes"), .help = "Print each rank's host."},
@@ -44,8 +54,6 @@ const struct flag launch_flags[] = {
     {"-wrapper", "-gdb", UNAVAILABLE_FLAG("support for debuggers")},
     {"-lldb", "-vgdb", UNAVAILABLE_FLAG("support for debuggers")},
     {"-report", "-explain", UNAVAILABLE_FLAG("reports")},
-    {"-describe", "-route", UNAVAILABLE_FLAG("views of a platform")},
-    {"-set", NULL, UNAVAILABLE_FLAG("changes to a platform from the command line")},
     {0},
 };
 
@@ -81,6 +89,15 @@ static bool obey(struct launch *launch, const struct flag *flag, const char *wor
     case FLAG_SETS_TEXT:
         memcpy((char *)launch + flag->position, &argument, sizeof argument);
         return true;
+    case FLAG_SETS_PAIR:
+        memcpy((char *)launch + flag->position, &vector_last(&launch->our_words) - 1,
+               2 * sizeof argument);
+        return true;
+    case FLAG_ADDS_TEXT: {
+        text_list *list = (text_list *)((char *)launch + flag->position);
+        vector_push(list, vector_last(&launch->our_words));
+        return true;
+    }
     case FLAG_ACTS:
         launch->action = (enum launch_action)flag->position;
         return true;
@@ -118,13 +135,15 @@ static bool take_flag(struct launch *launch, char *const *words, size_t count, s
     const struct flag *flag = find_flag(word);
     if (!flag)
         return refuse_unknown(word, diag);
-    if (flag->argument && (*next == count || !*words[*next]))
-        return diag_error(diag, COMMAND_LINE, "%s needs an argument: %s %s", word, word,
-                          flag->argument);
-    char *argument = flag->argument ? words[(*next)++] : NULL;
+    char *argument = NULL;
     vector_push(&launch->our_words, word);
-    if (argument)
+    for (int left = flag->effect == FLAG_SETS_PAIR ? 2 : flag->argument != NULL; left > 0; left--) {
+        if (*next == count || !*words[*next])
+            return diag_error(diag, COMMAND_LINE, "%s needs an argument: %s %s", word, word,
+                              flag->argument);
+        argument = words[(*next)++];
         vector_push(&launch->our_words, argument);
+    }
     return obey(launch, flag, word, argument, diag);
 }
 
@@ -167,6 +186,7 @@ bool launch_parse(struct launch *launch, char *const *words, size_t count, struc
 void launch_destroy(struct launch *launch)
 {
     config_destroy(&launch->config);
+    vector_free(&launch->changes);
     vector_free(&launch->our_words);
     vector_free(&launch->program);
 }

@@ -4,13 +4,21 @@
 #include "base/config.h"
 #include "base/text.h"
 
-enum launch_action { LAUNCH_RUN, LAUNCH_HELP, LAUNCH_HELP_COLLECTIVES, LAUNCH_VERSION };
+enum launch_action {
+    LAUNCH_RUN,
+    LAUNCH_DESCRIBE,
+    LAUNCH_HELP,
+    LAUNCH_HELP_COLLECTIVES,
+    LAUNCH_VERSION
+};
 
 /* Its texts point into the words that it was parsed from. */
 struct launch {
     enum launch_action action;
     struct config config;
     const char *platform, *bandwidth, *latency, *defaults; /* null if not given */
+    const char *route[2], *graphviz;                       /* likewise */
+    text_list changes;                                     /* of -set */
     text_list our_words;                                   /* enough to parse it again, but for: */
     text_list program;                                     /* its name and its arguments */
 };
@@ -22,6 +30,8 @@ void launch_destroy(struct launch *launch);
 enum flag_effect {
     FLAG_SETS_OPTION,    /* `detail` is the key; without an argument, the whole setting */
     FLAG_SETS_TEXT,      /* `position` is the offset of the field */
+    FLAG_SETS_PAIR,      /* likewise, for two arguments */
+    FLAG_ADDS_TEXT,      /* likewise, for a list */
     FLAG_ACTS,           /* `position` is the action */
     FLAG_IS_INERT,       /* `detail` is why */
     FLAG_IS_UNAVAILABLE, /* `detail` is what is missing */

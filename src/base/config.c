@@ -165,6 +165,8 @@ static bool fall_back_on(struct config *config, const struct preset *presets, co
 
 bool config_complete(struct config *config, const char *preset, struct diag *diag)
 {
+    for (size_t i = 0; i < OPTION_COUNT; i++)
+        config->is_given[i] = config->texts[i] != NULL;
     if (preset && !fall_back_on(config, default_presets, "set of defaults", preset, diag))
         return false;
     for (size_t i = 0; i < OPTION_COUNT; i++)
@@ -180,6 +182,21 @@ bool config_complete(struct config *config, const char *preset, struct diag *dia
     return diag_error(diag, COMMAND_LINE,
                       "smpi/async-small-thresh (%.0f) is above smpi/send-is-detached-thresh (%.0f)",
                       config->eager_below, config->detached_below);
+}
+
+bool config_underlay(struct config *config, const char *const *pairs, size_t count,
+                     const char *preset, struct diag *diag)
+{
+    struct config user = *config;
+    bool valid = true;
+    *config = (struct config){0};
+    for (size_t i = 0; valid && i < count; i++)
+        valid = config_set(config, pairs[2 * i], pairs[2 * i + 1], diag);
+    for (size_t i = 0; i < OPTION_COUNT; i++)
+        if (user.is_given[i])
+            store(config, &options[i], user.texts[i]);
+    config_destroy(&user);
+    return valid && config_complete(config, preset, diag);
 }
 
 void config_destroy(struct config *config)

@@ -44,7 +44,8 @@ struct config {
 #define OPTION(field, kind, key, default_text, help) FIELD_##kind field;
 #include "base/options.def"
 #undef OPTION
-    char *texts[OPTION_COUNT]; /* each value as it was written; null until it is set */
+    char *texts[OPTION_COUNT];   /* each value as it was written; null until it is set */
+    bool is_given[OPTION_COUNT]; /* by the user, and not by a preset or a default */
 };
 
 #undef INERT
@@ -60,6 +61,10 @@ bool config_set_as(struct config *config, const char *key, const char *typed_as,
 bool config_apply(struct config *config, const char *settings, struct diag *diag);
 /* Fills in what the user left unset: from the preset, then the network model, then the defaults. */
 bool config_complete(struct config *config, const char *preset, struct diag *diag);
+/* Completes it again, with `count` pairs of a key and a value under the user's settings and over
+ * the preset. Pointers into it do not survive. */
+bool config_underlay(struct config *config, const char *const *pairs, size_t count,
+                     const char *preset, struct diag *diag);
 void config_destroy(struct config *config);
 
 /* The value, as it was written, of a key that exists. */

@@ -7,6 +7,7 @@
 
 static void add_place(struct diag *diag, struct place where)
 {
+    where = where.file ? where : diag->origin;
     text_append(&diag->text, "%s:", where.file ? where.file : "smpirun");
     if (where.line)
         text_append(&diag->text, "%ld:", where.line);

@@ -30,6 +30,7 @@ struct place {
 /* All zeros is empty. */
 struct diag {
     char *text;
+    struct place origin; /* if set, stands for the command line: settings may come from a file */
 };
 
 /* These two return false, so that a reader can fail in one statement. */

@@ -3,6 +3,8 @@
 /* Cross-traffic is a twentieth of a flow. Counted in twentieths, weights are exact as floats. */
 #define FORWARD_WEIGHT 20.0F
 #define BACK_WEIGHT 1.0F
+/* Of a route that has a latency and no link. */
+#define UNBOUNDED_RATE 1e30
 
 void network_init(struct network *network, struct sim *sim, size_t link_count,
                   const struct config *config)
@@ -45,10 +47,11 @@ struct path *network_path(struct network *network, const struct route *route,
 {
     const struct config *config = network->config;
     struct path *path = path_create(&network->sharing, route->hops.count + back->hops.count);
-    double latency = 0;
+    double latency = route->latency;
     vector_each (hop, &route->hops)
         latency += hop->kind->latency;
-    double cap = route->hops.items[0].kind->bandwidth;
+    double cap =
+        LIKELY(route->hops.count > 0) ? route->hops.items[0].kind->bandwidth : UNBOUNDED_RATE;
     if (config->tcp_window > 0 && 2 * latency * cap > config->tcp_window)
         cap = config->tcp_window / (2 * latency);
     cap = cross(path, back, BACK_WEIGHT, cross(path, route, FORWARD_WEIGHT, cap));

@@ -14,7 +14,7 @@ void network_init(struct network *network, struct sim *sim, size_t link_count,
                   const struct config *config);
 void network_destroy(struct network *network);
 
-/* A new reference to the path of a route of one link or more. The route `back` carries the
+/* A new reference to the path of a route. The route `back` carries the
  * cross-traffic, and is empty when there is none. Neither route is kept. */
 struct path *network_path(struct network *network, const struct route *route,
                           const struct route *back);

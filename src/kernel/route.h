@@ -17,7 +17,14 @@ struct hop {
 /* The order of the hops does not matter, and a link may be listed several times. */
 struct route {
     VECTOR(struct hop) hops;
+    double latency; /* besides that of its links */
 };
+
+static inline void route_clear(struct route *route)
+{
+    route->hops.count = 0;
+    route->latency = 0;
+}
 
 static inline void route_add(struct route *route, uint32_t link, const struct link_kind *kind)
 {

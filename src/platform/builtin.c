@@ -1,12 +1,24 @@
 #include "platform/builtin.h"
 
-#include "base/map.h"
 #include "platform/builder.h"
 
 #include <string.h>
 
+static bool take_names(struct platform *platform, text_list *names, struct diag *diag)
+{
+    if (!names)
+        return true;
+    if ((size_t)platform->hosts != names->count)
+        return diag_error(diag, COMMAND_LINE, "the hostfile names %zu hosts, and -set makes %d",
+                          names->count, platform->hosts);
+    platform->clusters.items[0]->host_names = names->items;
+    *names = (text_list){0};
+    return true;
+}
+
+/* `names` may be null. */
 static bool build(struct platform *platform, const struct builtin_platform *wanted, size_t hosts,
-                  int cores, struct diag *diag)
+                  int cores, text_list *names, struct diag *diag)
 {
     char *radical = text_format("0-%zu", hosts - 1);
     char *speed = text_format("%.17g", wanted->speed);
@@ -19,10 +31,12 @@ static bool build(struct platform *platform, const struct builtin_platform *want
         "lat", wanted->latency ? wanted->latency : "500ns",
         NULL};
     // clang-format on
-    struct builder builder = {.platform = platform};
+    struct builder builder = {platform, {.changes = wanted->changes}};
     bool valid = builder_open(&builder, &(struct element){"platform", (const char *[]){NULL},
                                                           .diag = diag}) &&
-                 builder_open(&builder, &(struct element){"cluster", attributes, .diag = diag});
+                 builder_open(&builder, &(struct element){"cluster", attributes, .diag = diag}) &&
+                 builder_close(&builder, COMMAND_LINE, diag) && take_names(platform, names, diag) &&
+                 builder_close(&builder, COMMAND_LINE, diag);
     builder_destroy(&builder);
     memory_free(radical);
     memory_free(speed);
@@ -34,28 +48,24 @@ static bool build(struct platform *platform, const struct builtin_platform *want
 static text_list number_hosts(struct hostfile *hostfile)
 {
     text_list names = {0};
-    struct map first_entries = {0};
+    struct name_table first_entries = {0};
     vector_each (entry, &hostfile->entries) {
-        uint64_t key = map_key_of_bytes(entry->name, strlen(entry->name));
-        const struct hostfile_entry *first = NULL;
-        while ((first = map_get(&first_entries, key)) && !text_equals(first->name, entry->name))
-            key++;
+        const struct hostfile_entry *first = name_table_add(&first_entries, entry);
         entry->host = first ? first->host : (int)names.count;
-        if (!first) {
-            map_set(&first_entries, key, entry);
+        if (!first)
             vector_push(&names, text_copy(entry->name));
-        }
     }
-    map_destroy(&first_entries);
+    name_table_destroy(&first_entries);
     return names;
 }
 
 bool platform_make_builtin(struct platform *platform, placement *hosts,
                            const struct builtin_platform *wanted, struct diag *diag)
 {
+    int ranks = wanted->ranks ? wanted->ranks : 1;
     if (!wanted->hostfile)
-        return build(platform, wanted, wanted->ranks ? (size_t)wanted->ranks : 1, 1, diag) &&
-               place_by_rule(hosts, platform, PLACE_BY_CORES, 0, diag);
+        return build(platform, wanted, (size_t)ranks, 1, NULL, diag) &&
+               place_by_rule(hosts, platform, PLACE_BY_CORES, ranks, diag);
 
     vector_each (entry, &wanted->hostfile->entries) {
         if (!strpbrk(entry->name, ",[*"))
@@ -66,10 +76,7 @@ bool platform_make_builtin(struct platform *platform, placement *hosts,
     }
     text_list names = number_hosts(wanted->hostfile);
     bool valid = place_by_hostfile(hosts, wanted->hostfile, wanted->ranks, diag) &&
-                 build(platform, wanted, names.count, (int)hosts->count, diag);
-    if (valid)
-        platform->clusters.items[0].host_names = names.items;
-    else
-        text_list_free(&names);
+                 build(platform, wanted, names.count, (int)hosts->count, &names, diag);
+    text_list_free(&names);
     return valid;
 }

@@ -1,6 +1,7 @@
 /* The platform used when none is given: just enough hosts, on a non-blocking switch. */
 #pragma once
 
+#include "platform/changes.h"
 #include "platform/placement.h"
 
 struct builtin_platform {
@@ -8,6 +9,7 @@ struct builtin_platform {
     double speed;                    /* of a core */
     int ranks;                       /* 0 for one per slot of the hostfile, or else for one */
     struct hostfile *hostfile;       /* may be null; its entries get their hosts */
+    struct changes *changes;
 };
 
 /* Fills an initialised platform, and places the ranks on it. Without a hostfile each rank has a

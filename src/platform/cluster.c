@@ -1,6 +1,7 @@
 #include "platform/cluster.h"
 
 #include "base/text.h"
+#include "platform/platform.h"
 #include "platform/topology.h"
 
 #include <ctype.h>
@@ -8,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_CORES = 1 << 24, MAX_LINKS = 1 << 30, MAX_DIGITS = 10 };
+enum { MAX_DIGITS = 10 };
 
 int topology_read_numbers(const char *text, uint32_t *numbers, int most)
 {
@@ -22,18 +23,6 @@ int topology_read_numbers(const char *text, uint32_t *numbers, int most)
     }
     text_list_free(&pieces);
     return count;
-}
-
-/* The speed is a list with one entry per power state. Hosts run in the first. */
-static bool read_speed(struct cluster *cluster, const struct element *element)
-{
-    text_list speeds = text_split(element_text(element, "speed", ""), ",");
-    bool valid = true;
-    for (size_t i = speeds.count; valid && i-- > 0;)
-        valid = units_parse(speeds.items[i], UNITS_SPEED, &cluster->speed) && cluster->speed > 0;
-    text_list_free(&speeds);
-    return valid || element_reject(element, "speed", "give a positive speed, such as %s",
-                                   units_examples(UNITS_SPEED));
 }
 
 static bool read_optional_link(const struct element *element, const char *bandwidth,
@@ -103,15 +92,11 @@ static bool read_topology(struct cluster *cluster, const struct element *element
 
 bool cluster_read(struct cluster *cluster, const struct element *element, int max_hosts)
 {
-    if (!element_expects(element, "id prefix suffix radical speed bw lat",
-                         "core sharing_policy topology topo_parameters bb_bw bb_lat "
-                         "bb_sharing_policy router_id limiter_link loopback_bw loopback_lat"))
-        return false;
-    cluster->id = text_trim(text_copy(element_text(element, "id", "")));
-    cluster->prefix = text_trim(text_copy(element_text(element, "prefix", "")));
-    cluster->suffix = text_trim(text_copy(element_text(element, "suffix", "")));
+    cluster->id = text_copy(element_text(element, "id", ""));
+    cluster->prefix = text_copy(element_text(element, "prefix", ""));
+    cluster->suffix = text_copy(element_text(element, "suffix", ""));
     cluster->where = element->where;
-    cluster->cores = 1;
+    cluster->is_cabinet = text_equals(element->name, "cabinet");
     if (strlen(cluster->prefix) + MAX_DIGITS + strlen(cluster->suffix) > MAX_NAME_BYTES)
         return element_reject(element, "prefix", "prefix and suffix may have %d bytes together",
                               MAX_NAME_BYTES - MAX_DIGITS);
@@ -119,37 +104,11 @@ bool cluster_read(struct cluster *cluster, const struct element *element, int ma
         radical_parse(&cluster->radical, element_text(element, "radical", ""), max_hosts);
     if (problem)
         return element_reject(element, "radical", "%s", problem);
-    return read_speed(cluster, element) &&
-           element_integer(element, "core", 1, MAX_CORES, &cluster->cores) &&
-           read_links(cluster, element) && read_topology(cluster, element);
-}
-
-bool cluster_read_property(struct cluster *cluster, const struct element *element)
-{
-    static const char *const keys[OVERHEAD_KINDS] = {"smpi/os", "smpi/ois", "smpi/or"};
-    const char *id = element_text(element, "id", "");
-    for (int kind = 0; kind < OVERHEAD_KINDS; kind++) {
-        if (!text_equals(id, keys[kind]))
-            continue;
-        if (!cluster->overheads[kind])
-            cluster->overheads[kind] = memory_zeroed(1, sizeof(struct size_table));
-        return size_table_parse_costs(cluster->overheads[kind],
-                                      element_text(element, "value", "")) ||
-               element_reject(element, "value", "give a table such as 0:1e-6:2e-10");
-    }
-    if (text_after(id, "smpi/"))
-        diag_notice(element->diag, element->where,
-                    "%s has no effect: hosts take smpi/os, smpi/ois and smpi/or", id);
-    return true;
+    return read_links(cluster, element) && read_topology(cluster, element);
 }
 
 void cluster_destroy(struct cluster *cluster)
 {
-    for (int kind = 0; kind < OVERHEAD_KINDS; kind++) {
-        if (cluster->overheads[kind])
-            size_table_clear(cluster->overheads[kind]);
-        memory_free(cluster->overheads[kind]);
-    }
     for (int host = 0; cluster->host_names && host < cluster->hosts; host++)
         memory_free(cluster->host_names[host]);
     memory_free(cluster->host_names);
@@ -172,8 +131,11 @@ struct host_name cluster_host_name(const struct cluster *cluster, int host)
 
 int cluster_find_host(const struct cluster *cluster, const char *name)
 {
+    for (int host = 0; cluster->host_names && host < cluster->hosts; host++)
+        if (text_equals(cluster->host_names[host], name))
+            return host;
     const char *digits = text_after(name, cluster->prefix);
-    if (!digits)
+    if (!digits || cluster->host_names)
         return -1;
     int64_t length = (int64_t)strlen(digits) - (int64_t)strlen(cluster->suffix);
     if (length < 1 || length > MAX_DIGITS || (length > 1 && digits[0] == '0') ||
@@ -196,6 +158,14 @@ static bool prefixes_can_clash(const char *a, const char *b)
     return rest && (!*rest || isdigit((unsigned char)*rest));
 }
 
+static bool suffixes_can_clash(const char *a, const char *b)
+{
+    size_t a_length = strlen(a);
+    size_t b_length = strlen(b);
+    return a_length < b_length ? text_equals(a, b + (b_length - a_length))
+                               : text_equals(b, a + (a_length - b_length));
+}
+
 /* Whether the numbers of like names lie apart, as when racks are numbered one after the other. */
 static bool numbers_lie_apart(const struct cluster *a, const struct cluster *b)
 {
@@ -207,8 +177,8 @@ static bool numbers_lie_apart(const struct cluster *a, const struct cluster *b)
 bool cluster_find_shared_name(const struct cluster *a, const struct cluster *b,
                               struct host_name *name)
 {
-    if (!prefixes_can_clash(a->prefix, b->prefix) || numbers_lie_apart(a, b) ||
-        numbers_lie_apart(b, a))
+    if (!prefixes_can_clash(a->prefix, b->prefix) || !suffixes_can_clash(a->suffix, b->suffix) ||
+        numbers_lie_apart(a, b) || numbers_lie_apart(b, a))
         return false;
     const struct cluster *smaller = a->hosts < b->hosts ? a : b;
     for (int host = 0; host < smaller->hosts; host++) {

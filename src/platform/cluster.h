@@ -1,15 +1,18 @@
 /* A cluster: like hosts on a regular network. Nothing is stored per host, link or route. */
 #pragma once
 
-#include "base/size_table.h"
 #include "kernel/route.h"
 #include "platform/element.h"
 #include "platform/radical.h"
 
 enum { MAX_DIMENSIONS = 16, MAX_NAME_BYTES = 255 };
 
-/* The costs that a host's properties may override. */
-enum overhead { OVERHEAD_SEND, OVERHEAD_ISEND, OVERHEAD_RECEIVE, OVERHEAD_KINDS };
+enum half { UP, DOWN };
+
+static inline const char *half_suffix(enum half direction)
+{
+    return direction == UP ? "_UP" : "_DOWN";
+}
 
 struct torus {
     int dimensions;
@@ -35,7 +38,7 @@ struct dragonfly {
  * each cable, then a limiter for each node, then the backbone. */
 struct cluster {
     const struct topology *topology;
-    int first_host, hosts, cores;
+    int hosts;
     uint32_t first_link, first_limiter, backbone_link;
     uint32_t down_offset; /* 1 if a cable's two directions are separate links, else 0 */
     struct link_kind cable, limiter, loopback, backbone; /* absent when their bandwidth is 0 */
@@ -44,22 +47,24 @@ struct cluster {
         struct fat_tree fat_tree;
         struct dragonfly dragonfly;
     };
-    double speed;
-    struct size_table *overheads[OVERHEAD_KINDS]; /* null where no property sets one */
+    bool is_cabinet;
     char *id, *prefix, *suffix;
     struct radical radical;
     char **host_names; /* if set, these replace prefix, number and suffix */
     struct place where;
 };
 
-/* Reads a <cluster> into zeroed memory whose `first_host` and `first_link` are set. */
+/* Reads a <cluster> or <cabinet> into zeroed memory whose `first_link` is set. */
 bool cluster_read(struct cluster *cluster, const struct element *element, int max_hosts);
-bool cluster_read_property(struct cluster *cluster, const struct element *element);
 void cluster_destroy(struct cluster *cluster);
 
 /* A value, so that even a crash handler can name a host. */
 struct host_name {
     char text[MAX_NAME_BYTES + 1];
+};
+
+struct link_name {
+    char text[MAX_NAME_BYTES + 128];
 };
 
 /* Hosts are given by index within the cluster. */
@@ -69,3 +74,8 @@ int cluster_find_host(const struct cluster *cluster, const char *name);
 /* Whether both have a host of one name. */
 bool cluster_find_shared_name(const struct cluster *a, const struct cluster *b,
                               struct host_name *name);
+
+/* Links are given by their numbers in the platform. A number without a link has no kind. */
+const struct link_kind *cluster_link_kind(const struct cluster *cluster, uint32_t link);
+struct link_name cluster_link_name(const struct cluster *cluster, uint32_t link);
+struct hop cluster_find_link(const struct cluster *cluster, const char *name);

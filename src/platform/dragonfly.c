@@ -1,8 +1,11 @@
 /* DRAGONFLY: groups of chassis of routers. Green cables join the routers of a chassis, black ones
  * the like routers of a group's chassis, and a blue one each two groups: group g reaches group h
  * from router h of its first chassis. */
+#include "base/maths.h"
 #include "base/text.h"
 #include "platform/topology.h"
+
+#include <stdio.h>
 
 struct position {
     uint32_t group, chassis, router;
@@ -63,12 +66,17 @@ static struct position position_of(const struct dragonfly *fly, uint32_t host)
     return (struct position){chassis / fly->chassis, chassis % fly->chassis, router % fly->routers};
 }
 
+static uint32_t node_of(const struct cluster *cluster, struct position at)
+{
+    const struct dragonfly *fly = &cluster->dragonfly;
+    return (uint32_t)cluster->hosts + (at.group * fly->chassis + at.chassis) * fly->routers +
+           at.router;
+}
+
 static void add_router_limiter(const struct cluster *cluster, struct position at,
                                struct route *route)
 {
-    const struct dragonfly *fly = &cluster->dragonfly;
-    uint32_t router = (at.group * fly->chassis + at.chassis) * fly->routers + at.router;
-    add_limiter(cluster, (uint32_t)cluster->hosts + router, route);
+    add_limiter(cluster, node_of(cluster, at), route);
 }
 
 /* One hop within the `clique`-th set of `members` routers that are all joined to each other. */
@@ -121,4 +129,50 @@ static void route_dragonfly(const struct cluster *cluster, uint32_t source, uint
     add_limiter(cluster, target, route);
 }
 
-const struct topology dragonfly_topology = {read_dragonfly, route_dragonfly};
+/* Undoes the numbering of add_clique_cable(), and returns the clique. */
+static uint32_t find_pair(uint32_t cable, uint32_t members, uint32_t *low, uint32_t *high)
+{
+    uint32_t pairs = (uint32_t)pairs_among(members);
+    uint32_t pair = cable % pairs;
+    *high = (uint32_t)((1 + square_root(1 + 8.0 * pair)) / 2);
+    *low = pair - (uint32_t)pairs_among(*high);
+    return cable / pairs;
+}
+
+static struct cable describe_cable(const struct cluster *cluster, uint32_t cable)
+{
+    const struct dragonfly *fly = &cluster->dragonfly;
+    if (cable < fly->first_green)
+        return (struct cable){cable, node_of(cluster, position_of(fly, cable)), &cluster->cable};
+    struct position from = {0};
+    struct position to = {0};
+    const struct link_kind *kind = &fly->blue;
+    if (cable < fly->first_black) {
+        /* Chassis may be counted on from group 0. */
+        from.chassis = to.chassis =
+            find_pair(cable - fly->first_green, fly->routers, &from.router, &to.router);
+        kind = &fly->green;
+    } else if (cable < fly->first_blue) {
+        uint32_t row =
+            find_pair(cable - fly->first_black, fly->chassis, &from.chassis, &to.chassis);
+        from.group = to.group = row / fly->routers;
+        from.router = to.router = row % fly->routers;
+        kind = &fly->black;
+    } else {
+        find_pair(cable - fly->first_blue, fly->groups, &from.group, &to.group);
+        from.router = to.group;
+        to.router = from.group;
+    }
+    return (struct cable){node_of(cluster, from), node_of(cluster, to), kind};
+}
+
+static struct node_label label_switch(const struct cluster *cluster, uint32_t number)
+{
+    struct position at = position_of(&cluster->dragonfly, number * cluster->dragonfly.hosts);
+    struct node_label label;
+    snprintf(label.text, sizeof label.text, "g%uc%ur%u", at.group, at.chassis, at.router);
+    return label;
+}
+
+const struct topology dragonfly_topology = {"DRAGONFLY", read_dragonfly, route_dragonfly,
+                                            describe_cable, label_switch};

@@ -14,36 +14,45 @@ const char *element_text(const struct element *element, const char *attribute,
     return otherwise;
 }
 
-static bool is_known(const struct element *element, const char *attribute, const text_list *known)
+bool words_include(const char *words, const char *word)
 {
+    size_t length = strlen(word);
+    for (const char *at = words; length > 0 && (at = strstr(at, word)); at++)
+        if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+            return !strchr(word, ' ');
+    return false;
+}
+
+static bool refuse_attribute(const struct element *element, const char *attribute,
+                             const char *required, const char *optional)
+{
+    char *all = text_trim(text_format("%s %s", required, optional));
+    text_list known = text_split(all, " ");
     struct suggestion suggestion = {.word = attribute};
-    vector_each (name, known)
-        if (text_equals(*name, attribute))
-            return true;
-    vector_each (name, known)
-        if (**name)
-            suggestion_offer(&suggestion, *name);
-    diag_error(element->diag, element->where, "<%s> has no attribute \"%s\"", element->name,
+    vector_each (name, &known)
+        suggestion_offer(&suggestion, *name);
+    diag_error(element->diag, element->where, "<%s> has no attribute \"%.200s\"", element->name,
                attribute);
-    return diag_hint(element->diag, "the nearest is \"%s\"", suggestion.nearest);
+    diag_hint(element->diag, "the nearest is \"%s\"; it takes: %s", suggestion.nearest, all);
+    text_list_free(&known);
+    memory_free(all);
+    return false;
 }
 
 bool element_expects(const struct element *element, const char *required, const char *optional)
 {
-    char *all = text_format("%s %s", required, optional);
-    text_list known = text_split(all, " ");
-    text_list needed = text_split(required, " ");
-    bool valid = true;
-    for (const char *const *pair = element->attributes; valid && *pair; pair += 2)
-        valid = is_known(element, pair[0], &known);
-    vector_each (name, &needed)
-        if (valid && **name && !element_text(element, *name, NULL))
-            valid = diag_error(element->diag, element->where, "<%s> needs the attribute \"%s\"",
-                               element->name, *name);
-    text_list_free(&needed);
-    text_list_free(&known);
-    memory_free(all);
-    return valid;
+    for (const char *const *pair = element->attributes; *pair; pair += 2)
+        if (!words_include(required, pair[0]) && !words_include(optional, pair[0]))
+            return refuse_attribute(element, pair[0], required, optional);
+    for (const char *word = required; *word; word += *word == ' ') {
+        char name[32] = "";
+        size_t length = strcspn(word, " ");
+        if (!element_text(element, memcpy(name, word, length), NULL))
+            return diag_error(element->diag, element->where, "<%s> needs the attribute \"%s\"",
+                              element->name, name);
+        word += length;
+    }
+    return true;
 }
 
 bool element_reject(const struct element *element, const char *attribute, const char *format, ...)
@@ -59,16 +68,11 @@ bool element_reject(const struct element *element, const char *attribute, const 
     return false;
 }
 
-static bool is_blank(const char *text)
-{
-    return !text[strspn(text, " ")];
-}
-
 bool element_quantity(const struct element *element, const char *attribute, enum unit_kind kind,
                       enum quantity_bound bound, double *value)
 {
     const char *text = element_text(element, attribute, NULL);
-    if (!text || (is_blank(text) && bound == ZERO_OR_MORE))
+    if (!text || (!*text && bound == ZERO_OR_MORE))
         return true;
     if (units_parse(text, kind, value) && (*value > 0 || bound == ZERO_OR_MORE))
         return true;
@@ -82,7 +86,7 @@ bool element_integer(const struct element *element, const char *attribute, int l
 {
     const char *text = element_text(element, attribute, "");
     int64_t number = *value;
-    if (!is_blank(text) && !text_to_integer(text, lowest, highest, &number))
+    if (*text && !text_to_integer(text, lowest, highest, &number))
         return element_reject(element, attribute, "give a whole number from %d to %d", lowest,
                               highest);
     *value = (int)number;
@@ -92,9 +96,8 @@ bool element_integer(const struct element *element, const char *attribute, int l
 bool element_keyword(const struct element *element, const char *attribute, const char *words,
                      int *value)
 {
-    char *word = text_trim(text_copy(element_text(element, attribute, "")));
+    const char *word = element_text(element, attribute, "");
     if (*word)
         *value = value_find_word(words, word);
-    memory_free(word);
     return *value >= 0 || element_reject(element, attribute, "give one of %s", words);
 }

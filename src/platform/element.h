@@ -12,7 +12,9 @@ struct element {
     struct diag *diag;
 };
 
-/* Checks the attributes against blank-separated lists of names. */
+/* Whether a blank-separated list has the word. */
+bool words_include(const char *words, const char *word);
+/* Checks the attributes against such lists of names. */
 bool element_expects(const struct element *element, const char *required, const char *optional);
 
 /* `otherwise` if the attribute is absent. */
@@ -21,7 +23,7 @@ const char *element_text(const struct element *element, const char *attribute,
 
 enum quantity_bound { ZERO_OR_MORE, ABOVE_ZERO };
 
-/* These leave *value alone if the attribute is absent or blank. */
+/* These leave *value alone if the attribute is absent or empty. */
 bool element_quantity(const struct element *element, const char *attribute, enum unit_kind kind,
                       enum quantity_bound bound, double *value);
 bool element_integer(const struct element *element, const char *attribute, int lowest, int highest,

@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "platform/topology.h"
 
+#include <stdio.h>
+
 static bool read_levels(struct fat_tree *tree, const char *text)
 {
     uint32_t levels = 0;
@@ -59,8 +61,8 @@ static bool read_fat_tree(struct cluster *cluster, const struct element *element
 
 /* The cable `number` from a node of this level to its parent `parent`. */
 static void add_tree_cable(const struct cluster *cluster, const struct fat_tree_level *level,
-                           uint32_t node, uint32_t parent, uint32_t number,
-                           enum direction direction, struct route *route)
+                           uint32_t node, uint32_t parent, uint32_t number, enum half direction,
+                           struct route *route)
 {
     uint32_t cable = level->first_cable + (node * level->parents + parent) * level->cables + number;
     add_cable(cluster, cable, direction, &cluster->cable, route);
@@ -119,4 +121,31 @@ static void route_fat_tree(const struct cluster *cluster, uint32_t source, uint3
     }
 }
 
-const struct topology fat_tree_topology = {read_fat_tree, route_fat_tree};
+static struct cable describe_cable(const struct cluster *cluster, uint32_t cable)
+{
+    const struct fat_tree *tree = &cluster->fat_tree;
+    const struct fat_tree_level *level =
+        LAST_NOT_ABOVE(tree->level, (size_t)tree->levels, first_cable, cable);
+    uint32_t pair = (cable - level->first_cable) / level->cables;
+    uint32_t node = pair / level->parents;
+    uint32_t subtree = node / level->replicas / level->children;
+    uint32_t replica = node % level->replicas + pair % level->parents * level->replicas;
+    return (struct cable){level->first_node + node,
+                          level[1].first_node + subtree * level[1].replicas + replica,
+                          &cluster->cable, (cable - level->first_cable) % level->cables};
+}
+
+static struct node_label label_switch(const struct cluster *cluster, uint32_t number)
+{
+    const struct fat_tree *tree = &cluster->fat_tree;
+    uint32_t node = (uint32_t)cluster->hosts + number;
+    const struct fat_tree_level *level =
+        LAST_NOT_ABOVE(tree->level, (size_t)tree->levels + 1, first_node, node);
+    struct node_label label;
+    snprintf(label.text, sizeof label.text, "L%ds%u", (int)(level - tree->level),
+             node - level->first_node);
+    return label;
+}
+
+const struct topology fat_tree_topology = {"FAT_TREE", read_fat_tree, route_fat_tree,
+                                           describe_cable, label_switch};

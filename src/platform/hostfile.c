@@ -1,13 +1,9 @@
 #include "platform/hostfile.h"
 
 #include "base/text.h"
+#include "platform/input.h"
 
-#include <errno.h>
 #include <string.h>
-
-#define UTF8_MARK "\xEF\xBB\xBF"
-
-enum { MAX_LINE_BYTES = 4096 };
 
 /* Reads what follows a host's name. */
 static bool read_slots(const char *rest, int64_t *slots)
@@ -23,9 +19,6 @@ static bool read_slots(const char *rest, int64_t *slots)
 
 static bool read_line(struct hostfile *hostfile, char *line, struct place where, struct diag *diag)
 {
-    line[strcspn(line, "#")] = '\0';
-    if (!*text_trim(line))
-        return true;
     size_t name_length = strcspn(line, ": \t");
     int64_t slots = 1;
     if (name_length == 0 || !read_slots(line + name_length, &slots)) {
@@ -40,51 +33,26 @@ static bool read_line(struct hostfile *hostfile, char *line, struct place where,
     return true;
 }
 
-/* Reads up to a line's end of any system. Returns the length, which stops growing at
- * MAX_LINE_BYTES, or -1 after the last line. */
-static int next_line(FILE *file, char line[MAX_LINE_BYTES + 1])
-{
-    int length = 0;
-    int byte = 0;
-    while (length < MAX_LINE_BYTES && (byte = getc_unlocked(file)) != EOF && byte != '\n' &&
-           byte != '\r')
-        line[length++] = (char)byte;
-    line[length] = '\0';
-    if (byte == '\r' && (byte = getc_unlocked(file)) != '\n')
-        ungetc(byte, file);
-    return byte == EOF && length == 0 ? -1 : length;
-}
-
 bool hostfile_read(struct hostfile *hostfile, FILE *file, struct diag *diag)
 {
-    char line[MAX_LINE_BYTES + 1];
-    struct place where = {hostfile->name, 0};
-    for (int length = 0; (length = next_line(file, line)) >= 0;) {
-        where.line++;
-        if (length == MAX_LINE_BYTES || strlen(line) < (size_t)length) {
-            diag_error(diag, where, "this line holds a zero byte, or is over %d bytes long",
-                       MAX_LINE_BYTES - 1);
-            return diag_hint(diag, "save the hostfile as UTF-8 text, with one host per line");
-        }
-        char *start = line + (text_after(line, UTF8_MARK) ? strlen(UTF8_MARK) : 0);
-        if (!read_line(hostfile, start, where, diag))
+    struct place whole = {hostfile->name, 0};
+    struct line_reader lines = {file, "hostfile", diag, whole};
+    for (char *line = NULL; (line = line_reader_next(&lines, "#"));)
+        if (!read_line(hostfile, line, lines.where, diag))
             return false;
-    }
-    where.line = 0;
-    if (ferror(file))
-        return diag_error(diag, where, "cannot read the hostfile: %s", strerror(errno));
-    return hostfile->entries.count > 0 || diag_error(diag, where, "the hostfile names no host");
+    return !lines.has_failed &&
+           (hostfile->entries.count > 0 || diag_error(diag, whole, "the hostfile names no host"));
 }
 
 static bool refuse_host(const struct platform *platform, const struct hostfile *hostfile,
                         const struct hostfile_entry *entry, struct diag *diag)
 {
-    const struct cluster *cluster = &platform->clusters.items[0];
     diag_error(diag, (struct place){hostfile->name, entry->line},
                "the platform has no host \"%.200s\"", entry->name);
-    return diag_hint(diag, "the hosts of cluster \"%s\" go from %s to %s", cluster->id,
-                     cluster_host_name(cluster, 0).text,
-                     cluster_host_name(cluster, cluster->hosts - 1).text);
+    return diag_hint(diag, "the nearest is \"%s\"; its hosts go from %s to %s",
+                     platform_nearest_name(platform, entry->name, true).text,
+                     platform_host_name(platform, 0).text,
+                     platform_host_name(platform, platform->hosts - 1).text);
 }
 
 bool hostfile_find_hosts(struct hostfile *hostfile, const struct platform *platform,

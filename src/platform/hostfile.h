@@ -4,7 +4,7 @@
 #include "platform/platform.h"
 
 struct hostfile_entry {
-    char *name;
+    char *name; /* first, for a name table */
     int slots;
     long line;
     int host; /* set once the name is found in a platform */

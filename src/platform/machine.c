@@ -1,42 +1,40 @@
 #include "platform/machine.h"
 
 #include "platform/builtin.h"
+#include "platform/input.h"
 #include "platform/xml.h"
 
-#include <errno.h>
 #include <string.h>
-
-static FILE *open_input(const char *directory, const char *name, const char *what,
-                        struct diag *diag)
-{
-    char *path =
-        directory && *name != '/' ? text_format("%s/%s", directory, name) : text_copy(name);
-    FILE *file = fopen(path, "re");
-    if (!file)
-        diag_error(diag, (struct place){name, 0}, "cannot open the %s: %s", what, strerror(errno));
-    memory_free(path);
-    return file;
-}
 
 static bool load_hostfile(struct hostfile *hostfile, const char *directory, struct diag *diag)
 {
-    FILE *file = open_input(directory, hostfile->name, "hostfile", diag);
+    FILE *file = input_open(directory, hostfile->name, "hostfile", diag);
     bool valid = file && hostfile_read(hostfile, file, diag);
     if (file)
         fclose(file);
     return valid;
 }
 
-static bool load_platform(struct platform *platform, const char *directory, const char *name,
+static bool load_platform(struct platform *platform, struct launch *launch, struct source source,
                           struct diag *diag)
 {
-    const char *extension = strrchr(name, '.');
-    if (extension && (text_equals(extension, ".lua") || text_equals(extension, ".so")))
-        return diag_error(diag, (struct place){name, 0}, "this version reads only XML platforms");
-    FILE *file = open_input(directory, name, "platform", diag);
-    bool valid = file && platform_read_xml(platform, file, name, diag);
-    if (file)
-        fclose(file);
+    const char *extension = strrchr(source.name, '.');
+    if (extension && words_include(".so .dylib .lua", extension)) {
+        diag_error(diag, (struct place){source.name, 0}, "a library cannot serve as a platform");
+        return diag_hint(diag, "describe the machine in XML or Lua");
+    }
+    FILE *file = input_open(source.directory, source.name, "platform", diag);
+    if (!file)
+        return false;
+    bool valid = platform_read_xml(platform, file, source, diag);
+    fclose(file);
+    if (!valid || platform->settings.count == 0)
+        return valid;
+    diag->origin = (struct place){source.name, 0};
+    valid = config_underlay(&launch->config, (const char *const *)platform->settings.items,
+                            platform->settings.count / 2, launch->defaults, diag);
+    diag->origin = COMMAND_LINE;
+    platform_configure(platform, &launch->config);
     return valid;
 }
 
@@ -50,21 +48,26 @@ static bool place_ranks(struct machine *machine, const struct config *config,
            place_by_hostfile(&machine->hosts, hostfile, config->ranks, diag);
 }
 
-bool machine_load(struct machine *machine, const struct launch *launch, const char *directory,
+bool machine_load(struct machine *machine, struct launch *launch, const char *directory,
                   double builtin_speed, struct diag *diag)
 {
     const struct config *config = &launch->config;
+    struct changes changes = {0};
     platform_init(&machine->platform, config);
-    struct hostfile hostfile = {.name = config->hostfile};
+    bool valid = changes_parse(&changes, &launch->changes, diag) &&
+                 (!launch->platform ||
+                  load_platform(&machine->platform, launch,
+                                (struct source){launch->platform, directory, &changes}, diag));
+    struct hostfile hostfile = {.name = valid ? config->hostfile : ""};
     struct hostfile *given = *hostfile.name ? &hostfile : NULL;
     struct builtin_platform builtin = {launch->bandwidth, launch->latency, builtin_speed,
-                                       config->ranks, given};
-    bool valid = (!given || load_hostfile(given, directory, diag)) &&
-                 (launch->platform
-                      ? load_platform(&machine->platform, directory, launch->platform, diag) &&
-                            place_ranks(machine, config, given, diag)
-                      : platform_make_builtin(&machine->platform, &machine->hosts, &builtin, diag));
+                                       config->ranks,     given,           &changes};
+    valid = valid && (!given || load_hostfile(given, directory, diag)) &&
+            (launch->platform
+                 ? place_ranks(machine, config, given, diag)
+                 : platform_make_builtin(&machine->platform, &machine->hosts, &builtin, diag));
     hostfile_destroy(&hostfile);
+    changes_destroy(&changes);
     return valid;
 }
 

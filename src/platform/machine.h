@@ -9,8 +9,9 @@ struct machine {
     placement hosts;
 };
 
-/* Fills zeroed memory. Relative paths start from `directory`, if that is not null. */
-bool machine_load(struct machine *machine, const struct launch *launch, const char *directory,
+/* Fills zeroed memory. Relative paths start from `directory`, if that is not null. The
+ * platform's own settings go into the launch's, under those of the command line. */
+bool machine_load(struct machine *machine, struct launch *launch, const char *directory,
                   double builtin_speed, struct diag *diag);
 void machine_destroy(struct machine *machine);
 

@@ -11,7 +11,7 @@ static size_t table_bytes(const struct paths *paths)
 void paths_init(struct paths *paths, const struct platform *platform, struct network *network,
                 int talkers)
 {
-    *paths = (struct paths){platform, network, .set_bits = 1};
+    *paths = (struct paths){{platform}, network, .set_bits = 1};
     while (paths->set_bits < MAX_SET_BITS && 1 << paths->set_bits < talkers * SETS_PER_TALKER)
         paths->set_bits++;
     paths->known = memory_map(table_bytes(paths), PAGES_DENSE);
@@ -20,16 +20,19 @@ void paths_init(struct paths *paths, const struct platform *platform, struct net
 void paths_destroy(struct paths *paths)
 {
     memory_unmap(paths->known, table_bytes(paths));
+    routing_destroy(&paths->routing);
     vector_free(&paths->route.hops);
     vector_free(&paths->back_route.hops);
 }
 
 static __attribute__((noinline)) struct path *compute(struct paths *paths, int from, int to)
 {
-    if (!platform_route(paths->platform, from, to, &paths->route) ||
-        (paths->network->config->cross_traffic &&
-         !platform_route(paths->platform, to, from, &paths->back_route)))
+    if (!routing_between_hosts(&paths->routing, from, to, &paths->route))
         return NULL;
+    /* A one-way route has no way back to load. */
+    if (paths->network->config->cross_traffic &&
+        !routing_between_hosts(&paths->routing, to, from, &paths->back_route))
+        route_clear(&paths->back_route);
     return network_path(paths->network, &paths->route, &paths->back_route);
 }
 

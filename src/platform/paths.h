@@ -5,7 +5,7 @@
 #pragma once
 
 #include "kernel/network.h"
-#include "platform/platform.h"
+#include "platform/routing.h"
 
 struct known_path {
     uint64_t hosts;    /* 0 in an unused entry */
@@ -13,7 +13,7 @@ struct known_path {
 };
 
 struct paths {
-    const struct platform *platform;
+    struct routing routing;
     struct network *network;
     struct known_path *known;
     unsigned set_bits, next_victim;
@@ -26,5 +26,5 @@ void paths_init(struct paths *paths, const struct platform *platform, struct net
 /* The paths themselves go with the network. */
 void paths_destroy(struct paths *paths);
 
-/* A new reference, or null if nothing joins the two hosts. */
+/* A new reference, or null if nothing joins the two hosts: `routing.problem` then says why. */
 struct path *paths_find(struct paths *paths, int source, int target);

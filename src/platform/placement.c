@@ -43,14 +43,19 @@ struct named_host {
 
 typedef VECTOR(struct named_host) host_list;
 
-/* Lists the cluster's `most` hosts with the lowest numbers, in that order. */
-static void list_hosts(host_list *list, const struct cluster *cluster, size_t most)
+/* Lists the block's `most` hosts with the lowest numbers, in that order. */
+static void list_hosts(host_list *list, const struct host_block *block, size_t most)
 {
+    const struct cluster *cluster = block->point->cluster;
+    if (!cluster) {
+        vector_push(list, (struct named_host){.host = block->first_host});
+        return;
+    }
     size_t end = list->count + most;
     vector_each (range, &cluster->radical.ascending) {
         int past_range = (int)min_int64(range->first_index + range->count, cluster->hosts);
         for (int index = range->first_index; index < past_range && list->count < end; index++)
-            vector_push(list, (struct named_host){.host = cluster->first_host + index});
+            vector_push(list, (struct named_host){.host = block->first_host + index});
     }
 }
 
@@ -76,13 +81,13 @@ bool place_by_rule(placement *hosts, const struct platform *platform, enum place
 {
     bool by_cores = rule == PLACE_BY_CORES;
     host_list list = {0};
-    vector_each (cluster, &platform->clusters)
-        list_hosts(&list, cluster, by_cores && ranks ? (size_t)ranks : MAX_HOSTS);
-    if (!by_cores || platform->clusters.count > 1) /* one cluster is in natural order already */
+    vector_each (block, &platform->host_blocks)
+        list_hosts(&list, block, by_cores && ranks ? (size_t)ranks : MAX_HOSTS);
+    if (!by_cores || platform->host_blocks.count > 1) /* one cluster is in natural order already */
         sort_hosts(&list, platform, rule);
     vector_each (entry, &list)
         add_slots(hosts, entry->host,
-                  by_cores ? platform_cluster_of(platform, entry->host)->cores : 1, ranks);
+                  by_cores ? platform_host_kind(platform, entry->host)->cores : 1, ranks);
     vector_free(&list);
     return start_over_as_needed(hosts, ranks, diag);
 }

@@ -58,4 +58,18 @@ static void route_torus(const struct cluster *cluster, uint32_t source, uint32_t
     }
 }
 
-const struct topology torus_topology = {read_torus, route_torus};
+static struct cable describe_cable(const struct cluster *cluster, uint32_t cable)
+{
+    const struct torus *torus = &cluster->torus;
+    uint32_t host = cable / (uint32_t)torus->dimensions;
+    uint32_t dimension = cable % (uint32_t)torus->dimensions;
+    uint32_t stride = 1;
+    for (uint32_t i = 0; i < dimension; i++)
+        stride *= torus->size[i];
+    uint32_t side = torus->size[dimension];
+    uint32_t at = host / stride % side;
+    return (struct cable){host, host + ((at + 1) % side - at) * stride,
+                          side > 1 ? &cluster->cable : NULL};
+}
+
+const struct topology torus_topology = {"TORUS", read_torus, route_torus, describe_cable};

@@ -1,12 +1,11 @@
 #include "platform/xml.h"
 
-#include "platform/builder.h"
-
 #include <errno.h>
 #include <expat.h>
 #include <string.h>
+#include <sys/stat.h>
 
-enum { CHUNK_BYTES = 65536 };
+enum { CHUNK_BYTES = 65536, MAX_FILE_BYTES = 1 << 30 };
 
 struct reader {
     XML_Parser parser;
@@ -21,22 +20,34 @@ static struct place current_place(const struct reader *reader)
     return (struct place){reader->name, (long)XML_GetCurrentLineNumber(reader->parser)};
 }
 
+static void stop(struct reader *reader)
+{
+    reader->failed = true;
+    XML_StopParser(reader->parser, XML_FALSE);
+}
+
 static void open_element(void *data, const XML_Char *name, const XML_Char **attributes)
 {
     struct reader *reader = data;
     struct element element = {name, attributes, current_place(reader), reader->diag};
-    if (!reader->failed && !builder_open(&reader->builder, &element)) {
-        reader->failed = true;
-        XML_StopParser(reader->parser, XML_FALSE);
-    }
+    if (!reader->failed && !builder_open(&reader->builder, &element))
+        stop(reader);
+}
+
+static void add_text(void *data, const XML_Char *text, int bytes)
+{
+    struct reader *reader = data;
+    if (!reader->failed && builder_takes_text(&reader->builder))
+        builder_add_text(&reader->builder, text, (size_t)bytes, current_place(reader).line);
 }
 
 static void close_element(void *data, const XML_Char *name)
 {
     (void)name;
     struct reader *reader = data;
-    if (!reader->failed) /* a stopped parser still reports the end of an empty element */
-        builder_close(&reader->builder);
+    /* A stopped parser still reports the end of an empty element. */
+    if (!reader->failed && !builder_close(&reader->builder, current_place(reader), reader->diag))
+        stop(reader);
 }
 
 /* Left unread, it would silently take a part of the platform with it. */
@@ -54,8 +65,18 @@ static int refuse_entity(XML_Parser parser, const XML_Char *context, const XML_C
     return XML_STATUS_ERROR;
 }
 
+static bool refuse_size(const struct reader *reader)
+{
+    diag_error(reader->diag, (struct place){reader->name, 0}, "a platform may take at most 1 GiB");
+    return diag_hint(reader->diag, "a <cluster> describes any number of like hosts in one line");
+}
+
 static bool parse(struct reader *reader, FILE *file)
 {
+    struct stat status;
+    if (fileno(file) >= 0 && fstat(fileno(file), &status) == 0 && status.st_size > MAX_FILE_BYTES)
+        return refuse_size(reader);
+    size_t total = 0;
     for (bool at_end = false; !at_end;) {
         void *chunk = XML_GetBuffer(reader->parser, CHUNK_BYTES);
         if (!chunk)
@@ -64,6 +85,8 @@ static bool parse(struct reader *reader, FILE *file)
         if (ferror(file))
             return diag_error(reader->diag, (struct place){reader->name, 0},
                               "cannot read the platform: %s", strerror(errno));
+        if ((total += bytes) > MAX_FILE_BYTES)
+            return refuse_size(reader);
         at_end = bytes < CHUNK_BYTES;
         if (XML_ParseBuffer(reader->parser, (int)bytes, at_end) == XML_STATUS_OK)
             continue;
@@ -73,17 +96,18 @@ static bool parse(struct reader *reader, FILE *file)
                        XML_ErrorString(XML_GetErrorCode(reader->parser)));
         return false;
     }
-    return reader->builder.platform->hosts > 0 ||
-           diag_error(reader->diag, current_place(reader), "the platform has no host");
+    return true;
 }
 
-bool platform_read_xml(struct platform *platform, FILE *file, const char *name, struct diag *diag)
+bool platform_read_xml(struct platform *platform, FILE *file, struct source source,
+                       struct diag *diag)
 {
-    struct reader reader = {XML_ParserCreate(NULL), {.platform = platform}, name, diag, false};
+    struct reader reader = {XML_ParserCreate(NULL), {platform, source}, source.name, diag, false};
     if (!reader.parser)
-        panic("out of memory while reading %s", name);
+        panic("out of memory while reading %s", source.name);
     XML_SetUserData(reader.parser, &reader);
     XML_SetElementHandler(reader.parser, open_element, close_element);
+    XML_SetCharacterDataHandler(reader.parser, add_text);
     XML_SetExternalEntityRefHandler(reader.parser, refuse_entity);
     bool valid = parse(&reader, file);
     builder_destroy(&reader.builder);

@@ -18,7 +18,8 @@ static inline struct fixture fixture_of_file(const char *text, const char *prese
     assert_true(config_complete(&fixture.config, preset, &fixture.diag));
     platform_init(&fixture.platform, &fixture.config);
     FILE *file = file_of(text);
-    fixture.is_valid = platform_read_xml(&fixture.platform, file, "p.xml", &fixture.diag);
+    fixture.is_valid =
+        platform_read_xml(&fixture.platform, file, (struct source){"p.xml"}, &fixture.diag);
     fclose(file);
     return fixture;
 }

@@ -48,8 +48,6 @@ TEST(a_bad_file_gives_file_line_and_cause)
         {"<platform version='3'/>", "4 and 4.1"},
         {"<platform/>", "has no host"},
         {"<platform>\n<clutser/></platform>", "the nearest is <cluster>"},
-        {"<platform>\n\n<host id='h' speed='1f'/></platform>",
-         "p.xml:3: error: <host> is not supported"},
         {"<platform>" CLUSTER("a", "n", "0-20") CLUSTER("a", "m", "0") "</platform>",
          "has this id already"},
         {"<platform>" CLUSTER("a", "n", "0-20") CLUSTER("b", "n1", "5") "</platform>",
@@ -79,10 +77,10 @@ TEST(a_file_as_an_editor_saves_it_is_read)
                         "bb_bw=''/></AS></platform>",
                         NULL);
     assert_true(fixture.is_valid);
-    const struct cluster *cluster = fixture.platform.clusters.items;
-    assert_close(cluster->speed, 2e9);
+    const struct cluster *cluster = fixture.platform.clusters.items[0];
+    assert_close(platform_host_kind(&fixture.platform, 0)->speed, 2e9);
     assert_close(cluster->cable.bandwidth, 1e9);
-    assert_int_equal(cluster->cores, 4);
+    assert_int_equal(platform_host_kind(&fixture.platform, 3)->cores, 4);
     assert_string_equal(platform_host_name(&fixture.platform, 0).text, "n8.lab");
     assert_int_equal(platform_find_host(&fixture.platform, "n2.lab"), 3);
     static const char *const strangers[] = {"n3.lab", "n02.lab", "n2", "n.lab", "n-1.lab"};

@@ -5,6 +5,7 @@
 #include "base/version.h"
 #include "help.h"
 #include "supervise.h"
+#include "views.h"
 
 static int run(struct launch *launch, struct diag *diag)
 {
@@ -32,6 +33,8 @@ int main(int argc, char **argv)
         help_print_collectives();
     else if (status == 0 && launch.action == LAUNCH_VERSION)
         puts(MAQUETTE_VERSION_TEXT);
+    else if (status == 0 && views_are_wanted(&launch))
+        status = views_show(&launch, &diag) ? 0 : EXIT_BAD_INPUT;
     else if (status == 0)
         status = run(&launch, &diag);
     diag_print(&diag);

@@ -29,5 +29,5 @@ void smpi_execute(double seconds)
 
 void smpi_execute_benched(double seconds)
 {
-    smpi_execute_flops(seconds * call_begin_query("smpi_execute_benched").rank->cluster->speed);
+    smpi_execute_flops(seconds * call_begin_query("smpi_execute_benched").rank->host_kind->speed);
 }

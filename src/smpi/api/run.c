@@ -51,8 +51,8 @@ static bool prepare(struct run *run, const struct handover *handover, struct dia
     double builtin_speed = launch->platform || config->host_speed != CONFIG_UNSET
                                ? config->host_speed
                                : machine_speed();
-    if (!selection_init(&run->selection, config, diag) ||
-        !machine_load(&run->machine, launch, handover->directory, builtin_speed, diag))
+    if (!machine_load(&run->machine, launch, handover->directory, builtin_speed, diag) ||
+        !selection_init(&run->selection, config, diag))
         return false;
     if (handover->is_from_smpirun)
         keep_teams_to_one_thread(diag);

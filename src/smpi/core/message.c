@@ -9,7 +9,7 @@ double rank_overhead(const struct rank *rank, enum overhead kind, int64_t bytes)
     const struct config *config = rank->world->config;
     const struct size_table *options[OVERHEAD_KINDS] = {
         &config->send_overhead, &config->isend_overhead, &config->receive_overhead};
-    const struct size_table *property = rank->cluster->overheads[kind];
+    const struct size_table *property = rank->host_kind->overheads[kind];
     return size_table_at(property ? property : options[kind], (double)bytes, 0);
 }
 

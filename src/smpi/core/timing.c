@@ -17,7 +17,7 @@ double world_real_speed(struct world *world)
 void rank_owe_flops(struct rank *rank, double flops)
 {
     if (flops > 0)
-        rank->owed_work += flops / rank->cluster->speed;
+        rank->owed_work += flops / rank->host_kind->speed;
 }
 
 void rank_owe_real_time(struct rank *rank, double seconds)

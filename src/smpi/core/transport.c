@@ -4,9 +4,8 @@ enum { ENVELOPE_BYTES = 16 };
 
 RARELY_CALLED static _Noreturn void fail_for_lack_of_route(struct rank *from, const struct rank *to)
 {
-    rank_fail(from, EXIT_BAD_INPUT,
-              "has no route to rank %d on %s: nothing joins clusters \"%s\" and \"%s\"",
-              to->process.index, rank_host_name(to).text, from->cluster->id, to->cluster->id);
+    rank_fail(from, EXIT_BAD_INPUT, "has no route to rank %d on %s: %s", to->process.index,
+              rank_host_name(to).text, from->world->paths.routing.problem);
 }
 
 static inline struct path *find_path(const struct endpoint *from, const struct endpoint *to)

@@ -16,11 +16,11 @@ static void share_crowded_hosts(struct world *world)
         world->hosts_used += hosts[world->ranks[i].host].ranks++ == 0;
     for (struct rank *rank = world->ranks; rank < world->ranks + world->size; rank++) {
         struct occupancy *host = &hosts[rank->host];
-        if (host->ranks <= rank->cluster->cores)
+        if (host->ranks <= rank->host_kind->cores)
             continue;
         if (!host->cpu) {
             vector_push(&world->cpus, memory_allocate(sizeof(struct cpu)));
-            cpu_init(vector_last(&world->cpus), &world->sim, rank->cluster->cores);
+            cpu_init(vector_last(&world->cpus), &world->sim, rank->host_kind->cores);
             host->cpu = (int)world->cpus.count;
         }
         rank->cpu = world->cpus.items[host->cpu - 1];
@@ -30,12 +30,8 @@ static void share_crowded_hosts(struct world *world)
 
 static bool has_overheads(const struct config *config, const struct platform *platform)
 {
-    vector_each (cluster, &platform->clusters)
-        for (int kind = 0; kind < OVERHEAD_KINDS; kind++)
-            if (cluster->overheads[kind])
-                return true;
-    return config->send_overhead.rows.count || config->isend_overhead.rows.count ||
-           config->receive_overhead.rows.count;
+    return platform->has_overheads || config->send_overhead.rows.count ||
+           config->isend_overhead.rows.count || config->receive_overhead.rows.count;
 }
 
 void world_init(struct world *world, const struct config *config, const struct platform *platform,
@@ -55,7 +51,7 @@ void world_init(struct world *world, const struct config *config, const struct p
         world->ranks[i] = (struct rank){.process.index = i,
                                         .world = world,
                                         .host = hosts->items[i],
-                                        .cluster = platform_cluster_of(platform, hosts->items[i])};
+                                        .host_kind = platform_host_kind(platform, hosts->items[i])};
     share_crowded_hosts(world);
     paths_init(&world->paths, platform, &world->network, world->hosts_used);
 

@@ -35,7 +35,7 @@ struct rank {
         int naps;           /* that have grown */
     } spin;
     int abandoned_sends; /* freed by the program while they were pending */
-    const struct cluster *cluster;
+    const struct host_kind *host_kind;
     struct cpu *cpu;       /* null unless its host has more ranks than cores */
     struct endpoint *self; /* made when MPI_COMM_SELF is first used */
     struct attached_buffer *send_buffer;
