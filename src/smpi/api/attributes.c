@@ -63,6 +63,9 @@ static struct keyval *find_keyval(struct call *call, enum handle_kind kind, int 
     struct keyval *keyval = call_object(call, HANDLE_KEYVAL, key);
     if (keyval && keyval->kind == kind)
         return keyval;
+    /* As in MPICH, MPI_COMM_WORLD's handler stands in for one that a window has not been given. */
+    if (kind == HANDLE_WIN && call->endpoint && !call->endpoint->errhandler)
+        call->endpoint = NULL;
     if (keyval)
         call_fail(call, MPI_ERR_KEYVAL, "keyval was made for another kind of object");
     else if (key >> HANDLE_INDEX_BITS == MPI_TAG_UB >> HANDLE_INDEX_BITS)

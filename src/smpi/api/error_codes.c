@@ -69,10 +69,11 @@ static const char *const descriptions[] = {
     CLASS(MPI_ERR_VALUE_TOO_LARGE, "a value is too large to store"),
 };
 
-enum { FIRST_ADDED_CODE = MPI_ERR_LASTCODE + 1 };
+enum { FIRST_ADDED_CODE = MPI_ERR_LASTCODE + 1, DELETED = -1 };
 
 struct added_code {
-    int class;
+    int class; /* or DELETED */
+    int codes; /* of a class: the others that are in it */
     char *description;
 };
 
@@ -102,7 +103,9 @@ static struct added_code *find_added(const struct rank *rank, int code)
         return NULL;
     struct error_book *book = book_of(rank);
     size_t index = (size_t)(code - FIRST_ADDED_CODE);
-    return index < book->added.count ? &book->added.items[index] : NULL;
+    return index < book->added.count && book->added.items[index].class != DELETED
+               ? &book->added.items[index]
+               : NULL;
 }
 
 const char *error_description(const struct rank *rank, int code)
@@ -154,14 +157,23 @@ int64_t copy_error_string(const struct rank *rank, int code, char *string)
 
 static int add_code(struct error_book *book, int class)
 {
-    vector_push(&book->added, (struct added_code){class, NULL});
+    vector_push(&book->added, (struct added_code){class});
     return FIRST_ADDED_CODE + (int)book->added.count - 1;
 }
 
 int add_error_class(const struct rank *rank)
 {
     struct error_book *book = book_of(rank);
-    return book->last_class = add_code(book, FIRST_ADDED_CODE + (int)book->added.count);
+    int class = add_code(book, FIRST_ADDED_CODE + (int)book->added.count);
+    book->last_class = (int)max_int64(book->last_class, class);
+    return class;
+}
+
+static void count_in_class(const struct rank *rank, int class, int change)
+{
+    struct added_code *added = find_added(rank, class);
+    if (added)
+        added->codes += change;
 }
 
 int call_add_error_code(struct call *call, int class, int64_t *code)
@@ -169,15 +181,44 @@ int call_add_error_code(struct call *call, int class, int64_t *code)
     if (error_class(call->rank, class) != class)
         return call_fail(call, MPI_ERR_ARG, "errorclass (%d) is a code, not a class", class);
     *code = add_code(book_of(call->rank), class);
+    count_in_class(call->rank, class, 1);
     return MPI_SUCCESS;
 }
 
-int call_add_error_string(struct call *call, int code, const char *string)
+/* Null after a failure. */
+static struct added_code *require_added(struct call *call, int code)
 {
     struct added_code *added = find_added(call->rank, code);
     if (!added)
-        return call_fail(call, MPI_ERR_ARG, "errorcode (%d) is predefined", code);
+        call_fail(call, MPI_ERR_ARG, "error code %d is predefined", code);
+    return added;
+}
+
+int call_set_error_string(struct call *call, int code, const char *string)
+{
+    struct added_code *added = require_added(call, code);
+    if (added) {
+        memory_free(added->description);
+        added->description = string ? text_copy(string) : NULL;
+    }
+    return call->error;
+}
+
+int call_delete_error(struct call *call, int code, bool is_class)
+{
+    struct added_code *added = require_added(call, code);
+    if (!added)
+        return call->error;
+    if (is_class != (added->class == code))
+        return call_fail(call, MPI_ERR_ARG, "%d is %s class", code, is_class ? "no" : "a");
+    if (added->codes > 0)
+        return call_fail(call, MPI_ERR_ARG, "class %d still has %d codes", code, added->codes);
+    if (!is_class)
+        count_in_class(call->rank, added->class, -1);
     memory_free(added->description);
-    added->description = text_copy(string);
+    added->class = DELETED;
+    struct error_book *book = book_of(call->rank);
+    while (book->added.count > 0 && vector_last(&book->added).class == DELETED)
+        book->added.count--;
     return MPI_SUCCESS;
 }

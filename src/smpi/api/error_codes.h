@@ -17,4 +17,6 @@ int64_t copy_error_string(const struct rank *rank, int code, char *string);
 bool check_error_code(struct call *call, const char *name, int code);
 int add_error_class(const struct rank *rank);
 int call_add_error_code(struct call *call, int class, int64_t *code);
-int call_add_error_string(struct call *call, int code, const char *string);
+/* A null string removes it. */
+int call_set_error_string(struct call *call, int code, const char *string);
+int call_delete_error(struct call *call, int code, bool is_class);

@@ -116,6 +116,9 @@ static void check_added_codes(void)
     CHECK(!MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_LASTUSEDCODE, &last, &found) && *last == class);
     CHECK(MPI_Add_error_string(MPI_ERR_TAG, "mine") == MPI_ERR_ARG);
     CHECK(MPI_Error_class(code + 1, &found) == MPI_ERR_ARG);
+    CHECK(MPIX_Delete_error_class(class) == MPI_ERR_ARG); // it has a code
+    CHECK(!MPIX_Delete_error_code(code) && !MPIX_Delete_error_class(class));
+    CHECK(MPI_Error_class(class, &found) == MPI_ERR_ARG);
 }
 
 // Slots are reused at once, and the table grows meanwhile.

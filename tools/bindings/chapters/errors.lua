@@ -16,8 +16,12 @@ anytime("Add_error_code", "code errorclass; int_result errorcode", {
     does = "call_add_error_code(&call, errorclass, &$errorcode)",
 })
 anytime("Add_error_string", "code errorcode; {const char *string}!", {
-    does = "call_add_error_string(&call, errorcode, string)",
+    does = "call_set_error_string(&call, errorcode, string)",
 })
+local extension = chapter.with({ timing = "query", anytime = true, prefix = "MPIX_" })
+extension("Delete_error_class", "code errorclass", { does = "call_delete_error(&call, errorclass, true)" })
+extension("Delete_error_code", "code errorcode", { does = "call_delete_error(&call, errorcode, false)" })
+extension("Delete_error_string", "code errorcode", { does = "call_set_error_string(&call, errorcode, NULL)" })
 anytime("Errhandler_free", "errhandler_pointer errhandler", {
     sets = "errhandler_unref($errhandler), *errhandler = MPI_ERRHANDLER_NULL",
 })
