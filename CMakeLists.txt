@@ -48,10 +48,11 @@ add_custom_target(bindings DEPENDS ${public_headers}/mpi_functions.h)
 set_source_files_properties(${entry_points} PROPERTIES
     COMPILE_OPTIONS "-Wno-unused-parameter;-Wno-unused-but-set-variable")
 
-# Empty libraries under the names that programs built for MPICH ask for
+# Empty libraries under the names that programs built for MPICH ask for. Its C++ bindings only
+# call the C library, so they are loaded as they are.
 
 set(preloads libmaquette.so)
-foreach(name mpich mpichcxx mpichfort mpi mpicxx mpifort)
+foreach(name mpich mpichfort mpi mpifort)
     add_library(as-${name} MODULE tools/bindings/stand_in.c)
     set_target_properties(as-${name} PROPERTIES PREFIX libmaquette-)
     target_link_options(as-${name} PRIVATE -nostdlib LINKER:-soname,lib${name}.so.12

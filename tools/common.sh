@@ -22,6 +22,17 @@ require_packages() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# unpack_package PACKAGE FOLDER: puts a Debian package's files there, unless they are there already.
+unpack_package() (
+    mkdir -p "$2"
+    cd "$2"
+    [[ -e $1.done ]] && return
+    apt-get download -qq "$1" 2>/dev/null || { apt-get update -qq && apt-get download -qq "$1"; }
+    dpkg -x "$1"_*.deb .
+    rm "$1"_*.deb
+    touch "$1.done"
+)
+
 # build TARGET [packages]: also needs those packages. Warnings are errors in CI.
 build() {
     require_packages gcc g++ libc6-dev make cmake lua5.4 libboost-context-dev libexpat1-dev \

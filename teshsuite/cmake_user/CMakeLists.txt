@@ -1,10 +1,15 @@
 # A user's project, which knows nothing of Maquette.
 cmake_minimum_required(VERSION 3.20)
-project(User C CXX)
+project(User C CXX Fortran)
 find_package(MPI 3.1 REQUIRED)
 
 add_executable(in_c ../programs/cases/comm-groups.c)
 target_link_libraries(in_c MPI::MPI_C)
 add_executable(in_cxx ../programs/cases/lang-cxx-global-vector.cpp)
 target_link_libraries(in_cxx MPI::MPI_CXX)
+if(NOT (MPI_Fortran_HAVE_F77_HEADER AND MPI_Fortran_HAVE_F90_MODULE AND MPI_Fortran_HAVE_F08_MODULE))
+    message(FATAL_ERROR "A Fortran binding was not found")
+endif()
+add_executable(in_fortran ../programs/fortran/use_mpi.f90 ../programs/fortran/check.f90)
+target_link_libraries(in_fortran MPI::MPI_Fortran)
 include_directories(../programs)

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
 # A project that calls find_package(MPI) configures against our compilers, builds and runs.
+# packages: gfortran
 # shellcheck source=teshsuite/harness.sh
 source "$(dirname "$0")/../harness.sh"
 
-for hint in "-DMPI_C_COMPILER=$build/bin/smpicc -DMPI_CXX_COMPILER=$build/bin/smpicxx" "-DMPI_HOME=$build/mpi" \
-    "-DCMAKE_C_COMPILER=$build/bin/smpicc -DCMAKE_CXX_COMPILER=$build/bin/smpicxx"; do
+compilers="-D@_C_COMPILER=$build/bin/smpicc -D@_CXX_COMPILER=$build/bin/smpicxx -D@_Fortran_COMPILER=$build/bin/smpif90"
+for hint in "${compilers//-D@/-DMPI}" "-DMPI_HOME=$build/mpi" "${compilers//-D@/-DCMAKE}"; do
     rm -rf user
     # shellcheck disable=SC2086 # a list of words
     attempt cmake -S "$tests/cmake_user" -B user $hint
@@ -16,5 +17,7 @@ for hint in "-DMPI_C_COMPILER=$build/bin/smpicc -DMPI_CXX_COMPILER=$build/bin/sm
     run -np 6 user/in_c
     expect_ok
     run -np 3 user/in_cxx
+    expect_ok
+    run -np 3 user/in_fortran
     expect_ok
 done

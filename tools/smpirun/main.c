@@ -3,6 +3,7 @@
 #include "base/handover.h"
 #include "base/install_path.h"
 #include "base/version.h"
+#include "binary.h"
 #include "help.h"
 #include "supervise.h"
 #include "views.h"
@@ -14,6 +15,8 @@ static int run(struct launch *launch, struct diag *diag)
         diag_hint(diag, "smpirun -np 4 ./program; smpirun --help tells more");
         return EXIT_BAD_INPUT;
     }
+    if (!binary_check(launch->program.items[0], diag))
+        return EXIT_BAD_INPUT;
     char *libraries = install_path("lib");
     handover_send(&launch->our_words, libraries);
     memory_free(libraries);

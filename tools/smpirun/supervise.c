@@ -1,6 +1,7 @@
 #include "supervise.h"
 
 #include "base/handover.h"
+#include "binary.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -78,6 +79,8 @@ int supervise(char **command, struct diag *diag)
     if (WIFSIGNALED(status))
         return status_after_signal(WTERMSIG(status), &mask, diag);
     status = WEXITSTATUS(status);
+    if (!has_simulated && status == EXIT_NOT_FOUND && binary_explain_no_start(command[0], diag))
+        return EXIT_BAD_INPUT;
     if (has_simulated || status == EXIT_NOT_FOUND || status == EXIT_CANNOT_EXECUTE)
         return status;
     diag_error(diag, COMMAND_LINE, "%s ran once, as an ordinary program: nothing was simulated",

@@ -12,6 +12,8 @@ struct keyval {
     intptr_t extra_state;
     int references; /* its attributes, and the program until it frees the key */
     bool is_freed;
+    copy_proxy *copy_proxy;
+    delete_proxy *delete_proxy;
 };
 
 /* A member of its object's ring, oldest first. */
@@ -47,6 +49,12 @@ int keyval_create(struct call *call, enum handle_kind kind, enum attribute_style
                               extra_state,
                               .references = 1};
     return keyval->handle;
+}
+
+void keyval_set_proxies(struct keyval *keyval, copy_proxy *copy, delete_proxy *delete)
+{
+    keyval->copy_proxy = copy;
+    keyval->delete_proxy = delete;
 }
 
 static void keyval_unref(const struct call *call, struct keyval *keyval)
@@ -162,7 +170,9 @@ static bool delete_attribute(struct call *call, int object, struct attribute *at
     intptr_t value = value_as(keyval->style, attribute->style, &attribute->value);
     int error = MPI_SUCCESS;
     keyval->references++;
-    if (copy.delete &&copy.style == ATTRIBUTE_POINTER)
+    if (copy.delete &&copy.delete_proxy)
+        error = copy.delete_proxy(copy.delete, object, copy.handle, 0, value, copy.extra_state);
+    else if (copy.delete &&copy.style == ATTRIBUTE_POINTER)
         error = ((MPI_Delete_function *)copy.delete)(object, copy.handle, (void *)value,
                                                      (void *)copy.extra_state);
     else if (copy.delete)
@@ -288,6 +298,9 @@ static void copy_attribute(struct call *call, int original, int duplicate,
     if (copy.copy == (any_function *)MPIR_Dup_fn) {
         made = *attribute;
         is_copied = true;
+    } else if (copy.copy && copy.copy_proxy) {
+        error = copy.copy_proxy(copy.copy, original, copy.handle, copy.extra_state, 0, in,
+                                &made.value, &is_copied);
     } else if (copy.copy && copy.style == ATTRIBUTE_POINTER) {
         error = ((MPI_Copy_function *)copy.copy)(original, copy.handle, (void *)copy.extra_state,
                                                  (void *)in, &made.value, &is_copied);

@@ -18,6 +18,13 @@ enum attribute_style {
 /* Returns the new key, for objects of that kind. Either callback may be null. */
 int keyval_create(struct call *call, enum handle_kind kind, enum attribute_style style,
                   any_function *copy, any_function *delete, intptr_t extra_state);
+/* MPICH's C++ bindings have a key's callbacks called through these. A `style` of 0 is a pointer. */
+struct keyval;
+typedef int copy_proxy(any_function *copy, int object, int key, intptr_t extra_state, int style,
+                       intptr_t in, intptr_t *out, int *flag);
+typedef int delete_proxy(any_function *delete, int object, int key, int style, intptr_t value,
+                         intptr_t extra_state);
+void keyval_set_proxies(struct keyval *keyval, copy_proxy *copy, delete_proxy *delete);
 int call_free_keyval(struct call *call, enum handle_kind kind, int *key);
 
 /* `object` is a handle that has been checked. */

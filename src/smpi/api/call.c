@@ -9,8 +9,9 @@ void call_refuse_outsider(const char *name)
                                                   "  hint: Maquette offers MPI_THREAD_FUNNELED",
                                                   name));
     fprintf(stderr,
-            "smpirun: error: %s was called outside a simulation\n"
-            "  hint: link the program itself with smpicc, so that it loads MPI when it starts\n",
+            "smpirun: error: %s was called by a program that loaded MPI only after its start, as "
+            "Python does, so it cannot be made into ranks\n"
+            "  hint: link the executable itself with smpicc, so that it loads MPI when it starts\n",
             name);
     process_end_run(EXIT_BAD_INPUT);
 }

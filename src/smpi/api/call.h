@@ -96,6 +96,13 @@ static inline void *call_object(const struct call *call, enum handle_kind kind, 
     return handle_object(job_of(call->rank)->handles, kind, handle, call->rank->process.index);
 }
 
+/* The same outside any call, for the resident rank. */
+static inline void *own_object(enum handle_kind kind, int handle)
+{
+    struct call call = call_begin_query("MPI");
+    return call_object(&call, kind, handle);
+}
+
 /* Ends the life of a handle, unless it is predefined. Returns `null`. */
 static inline int handle_drop(const struct call *call, int handle, int null)
 {

@@ -3,9 +3,14 @@
 #include "smpi/api/checks.h"
 #include "smpi/api/error_codes.h"
 
+/* It returns the error, which MPICH's C++ bindings then throw. */
+enum { ERRORS_THROW_EXCEPTIONS = 0x54000002 };
+
 /* Never written: only handlers with a function are counted. */
-static struct errhandler predefined[] = {
-    {.handle = MPI_ERRORS_ARE_FATAL}, {.handle = MPI_ERRORS_RETURN}, {.handle = MPI_ERRORS_ABORT}};
+static struct errhandler predefined[] = {{.handle = MPI_ERRORS_ARE_FATAL},
+                                         {.handle = MPI_ERRORS_RETURN},
+                                         {.handle = MPI_ERRORS_ABORT},
+                                         {.handle = ERRORS_THROW_EXCEPTIONS}};
 
 struct errhandler *errhandler_predefined(MPI_Errhandler handle)
 {
@@ -89,7 +94,7 @@ void call_raise(struct call *call, int error)
 {
     struct error_scope scope = scope_in_charge(call);
     const struct errhandler *errhandler = errhandler_or_default(call->rank, scope.errhandler);
-    if (!errhandler->function && errhandler->handle != MPI_ERRORS_RETURN) {
+    if (errhandler->handle == MPI_ERRORS_ARE_FATAL || errhandler->handle == MPI_ERRORS_ABORT) {
         const char *description = error_description(call->rank, error);
         call->rank->call_name = call->name;
         rank_fail(call->rank, EXIT_RUN_FAILED, "failed with %s%s%s",
@@ -100,7 +105,9 @@ void call_raise(struct call *call, int error)
     memory_free(call->detail);
     call->detail = NULL;
     /* The low half comes first, so one address serves for an int and for an MPI_File. */
-    if (errhandler->function)
+    if (errhandler->call_through)
+        errhandler->call_through(errhandler, &scope.handle, &error);
+    else if (errhandler->function)
         ((void (*)(void *, int *, ...))errhandler->function)(&scope.handle, &error);
     if (call->error != MPI_SUCCESS)
         call->error = error; /* as in MPICH, the handler may have changed it */

@@ -10,6 +10,9 @@ struct errhandler {
     MPI_Errhandler handle;
     int references;
     struct rank *owner;
+    /* If set, this calls the function. */
+    void (*call_through)(const struct errhandler *errhandler, intptr_t *handle, int *error);
+    void *state;
 };
 
 bool check_errhandler(struct call *call, const char *name, MPI_Errhandler handle,

@@ -61,7 +61,7 @@ static int simulate(int argc, char **argv, char **environment)
         process_end_run(run_program(&(struct program){program_main, argc, argv}, &handover));
     struct diag diag = {0};
     diag_error(&diag, COMMAND_LINE, "%s was built for another MPI library (%s)", argv[0], foreign);
-    diag_hint(&diag, "build it with Maquette's smpicc");
+    diag_hint(&diag, "install its build for MPICH, or build it again with Maquette's compilers");
     diag_print(&diag);
     return EXIT_BAD_INPUT;
 }

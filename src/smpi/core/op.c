@@ -110,7 +110,9 @@ static void apply_user_function(const struct op *op, const struct span *in,
         char *left = span_slice(*in, done, count).address;
         char *right = span_slice(*inout, done, count).address;
         done += count;
-        if (op->function)
+        if (op->closure)
+            op->closure(left, right, count, type, op->state);
+        else if (op->function)
             op->function(left, right, &(int){(int)count}, &type);
         else
             op->large_function(left, right, &count, &type);

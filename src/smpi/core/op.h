@@ -25,6 +25,8 @@ enum op_kind {
     OP_KINDS
 };
 
+typedef void op_closure(void *in, void *inout, MPI_Count count, MPI_Datatype type, void *state);
+
 /* A value: a call that needs one for long keeps a copy. */
 struct op {
     enum op_kind kind;
@@ -32,6 +34,8 @@ struct op {
     MPI_User_function *function;
     MPI_User_function_c *large_function; /* instead */
     struct process *owner;               /* whose data the function must find in place */
+    op_closure *closure;                 /* if set, it is called in the function's place */
+    void *state;
 };
 
 /* Null if the handle is not that of a predefined operation. */

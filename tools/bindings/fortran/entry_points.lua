@@ -12,7 +12,7 @@ local has_own_function = {
 local function callee(procedure)
     for _, pattern in ipairs(has_own_function) do
         if procedure.name:find(pattern) then
-            return "fortran_" .. procedure.c_name
+            return "fortran_" .. procedure.name
         end
     end
     return procedure.prefix .. procedure.c_name

@@ -2,7 +2,7 @@
 
 local arguments = require("arguments")
 
-local only_in_c = { "^T_", "_c2f", "_f2c$", "_f082c$", "^Grequest_class", "^Register_datarep" }
+local only_in_c = { "^T_", "_c2f", "_f2c$", "_f082c$", "^Grequest_class" }
 
 -- "const int ranks[]"
 local function parse_parameter(text, position)

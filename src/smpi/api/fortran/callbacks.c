@@ -1,8 +1,7 @@
 #include "smpi/api/fortran/callbacks.h"
 
+#include "base/memory.h"
 #include "smpi/api/fortran/names.h"
-
-#include <stdbool.h>
 
 /* The predefined callbacks of attributes */
 
@@ -55,3 +54,58 @@ static void no_conversion(void)
 }
 EXTERNAL_NAMES(mpi_conversion_fn_null, no_conversion);
 EXTERNAL_NAMES(mpi_conversion_fn_null_c, no_conversion);
+
+/* The count's low half comes first, so its address serves for an int too. */
+typedef void conversion(void *buffer, MPI_Datatype *type, MPI_Count *count, void *in_file,
+                        MPI_Offset *position, MPI_Aint *state, int *error);
+
+/* It lasts as long as the representation, which is for good. */
+struct representation {
+    conversion *read, *write;
+    void (*extent_of)(MPI_Datatype *type, MPI_Aint *extent, MPI_Aint *state, int *error);
+    MPI_Aint state;
+};
+
+/* Defines read_with() or write_with(). */
+#define CONVERTER(direction)                                                                       \
+    static int direction##_with(void *buffer, MPI_Datatype type, MPI_Count count, void *in_file,   \
+                                MPI_Offset position, void *subject)                                \
+    {                                                                                              \
+        struct representation *representation = subject;                                           \
+        int error = MPI_SUCCESS;                                                                   \
+        representation->direction(buffer, &type, &count, in_file, &position,                       \
+                                  &representation->state, &error);                                 \
+        return error;                                                                              \
+    }
+
+CONVERTER(read)
+CONVERTER(write)
+
+static int extent_with(MPI_Datatype type, MPI_Aint *extent, void *subject)
+{
+    struct representation *representation = subject;
+    int error = MPI_SUCCESS;
+    representation->extent_of(&type, extent, &representation->state, &error);
+    return error;
+}
+
+/* By the exported names: a program that is not position-independent has its own address for each.
+ */
+static bool converts(void *function)
+{
+    return function != mpi_conversion_fn_null_ && function != mpi_conversion_fn_null__ &&
+           function != mpi_conversion_fn_null_c_ && function != mpi_conversion_fn_null_c__;
+}
+
+int fortran_Register_datarep(const char *name, void *read, void *write, void *extent_of,
+                             void *state)
+{
+    struct representation *representation = memory_allocate(sizeof *representation);
+    *representation = (struct representation){read, write, extent_of, (MPI_Aint)state};
+    int error =
+        MPI_Register_datarep_c(name, converts(read) ? read_with : NULL,
+                               converts(write) ? write_with : NULL, extent_with, representation);
+    if (error)
+        memory_free(representation);
+    return error;
+}

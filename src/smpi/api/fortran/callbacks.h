@@ -13,6 +13,9 @@ __typeof__(PMPI_Comm_get_attr) fortran_Comm_get_attr, fortran_Type_get_attr, for
     fortran_Attr_get;
 __typeof__(PMPI_Grequest_start) fortran_Grequest_start;
 
+int fortran_Register_datarep(const char *name, void *read, void *write, void *extent_of,
+                             void *state);
+
 /* Being out of the compiler's sight is all its work. */
 static inline void fortran_F_sync_reg(void *buffer)
 {

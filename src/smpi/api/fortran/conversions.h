@@ -37,10 +37,12 @@ static inline MPI_Status *fortran_status(MPI_Status *status)
     return is_ignored ? MPI_STATUS_IGNORE : status;
 }
 
-#define fortran_weights(weights)                                                                   \
-    ((weights) == &mpifcmb5_   ? MPI_UNWEIGHTED                                                    \
-     : (weights) == &mpifcmb9_ ? MPI_WEIGHTS_EMPTY                                                 \
-                               : (weights))
+static inline int *fortran_weights(int *weights)
+{
+    return weights == &mpifcmb5_   ? MPI_UNWEIGHTED
+           : weights == &mpifcmb9_ ? MPI_WEIGHTS_EMPTY
+                                   : weights;
+}
 
 static inline int *fortran_error_codes(int *codes)
 {

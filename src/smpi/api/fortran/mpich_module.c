@@ -26,6 +26,7 @@ COMPARISONS(info);
 COMPARISONS(message);
 COMPARISONS(op);
 COMPARISONS(request);
+COMPARISONS(session);
 COMPARISONS(win);
 
 /* MPI_SIZEOF of a scalar and of a vector. */
@@ -48,3 +49,11 @@ SIZE_OF(i2, 2);
 SIZE_OF(i8, 8);
 SIZE_OF(l, 4);
 SIZE_OF(r, 4);
+/* Later versions have these names. */
+SIZE_OF(ch1, 1);
+SIZE_OF(cx8, 8);
+SIZE_OF(cx16, 16);
+SIZE_OF(i4, 4);
+SIZE_OF(l4, 4);
+SIZE_OF(r4, 4);
+SIZE_OF(r8, 8);

@@ -78,12 +78,6 @@ void section_copy_out(const struct descriptor *array, void *buffer, bool is_writ
     memory_free(buffer);
 }
 
-static void *own_object(enum handle_kind kind, int handle)
-{
-    struct call call = call_begin_query("MPI");
-    return call_object(&call, kind, handle);
-}
-
 void section_leave_to_task(const struct descriptor *array, void *buffer, bool is_written,
                            const MPI_Request *request)
 {
