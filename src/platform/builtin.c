@@ -64,7 +64,8 @@ bool platform_make_builtin(struct platform *platform, placement *hosts,
 {
     int ranks = wanted->ranks ? wanted->ranks : 1;
     if (!wanted->hostfile)
-        return build(platform, wanted, (size_t)ranks, 1, NULL, diag) &&
+        return build(platform, wanted, (size_t)ranks + (size_t)wanted->spare_ranks, 1, NULL,
+                     diag) &&
                place_by_rule(hosts, platform, PLACE_BY_CORES, ranks, diag);
 
     vector_each (entry, &wanted->hostfile->entries) {
@@ -75,8 +76,9 @@ bool platform_make_builtin(struct platform *platform, placement *hosts,
         return diag_hint(diag, "write one host per line");
     }
     text_list names = number_hosts(wanted->hostfile);
-    bool valid = place_by_hostfile(hosts, wanted->hostfile, wanted->ranks, diag) &&
-                 build(platform, wanted, names.count, (int)hosts->count, &names, diag);
+    bool valid =
+        place_by_hostfile(hosts, wanted->hostfile, wanted->ranks, diag) &&
+        build(platform, wanted, names.count, (int)hosts->count + wanted->spare_ranks, &names, diag);
     text_list_free(&names);
     return valid;
 }

@@ -10,6 +10,7 @@ struct builtin_platform {
     int ranks;                       /* 0 for one per slot of the hostfile, or else for one */
     struct hostfile *hostfile;       /* may be null; its entries get their hosts */
     struct changes *changes;
+    int spare_ranks; /* that may come later, and need a core each too */
 };
 
 /* Fills an initialised platform, and places the ranks on it. Without a hostfile each rank has a

@@ -48,6 +48,32 @@ static bool place_ranks(struct machine *machine, const struct config *config,
            place_by_hostfile(&machine->hosts, hostfile, config->ranks, diag);
 }
 
+static int spare_ranks(const struct machine *machine, const struct config *config, int ranks)
+{
+    enum { USUAL_SPARE_RANKS = 4096 };
+    if (config->universe_size)
+        return (int)max_int64(config->universe_size - ranks, 0);
+    return machine->may_spawn ? (int)min_int64(USUAL_SPARE_RANKS, MAX_RANKS - ranks) : 0;
+}
+
+/* Spawned ranks go where more ranks at the start would have gone. */
+static void place_universe(struct machine *machine, const struct launch *launch,
+                           const struct hostfile *hostfile)
+{
+    int ranks = (int)machine->hosts.count;
+    machine->spare_ranks = spare_ranks(machine, &launch->config, ranks);
+    if (machine->spare_ranks == 0)
+        return;
+    struct diag unshown = {0};
+    if (hostfile)
+        place_by_hostfile(&machine->universe, hostfile, ranks + machine->spare_ranks, &unshown);
+    else
+        place_by_rule(&machine->universe, &machine->platform,
+                      launch->platform ? launch->config.placement : PLACE_BY_CORES,
+                      ranks + machine->spare_ranks, &unshown);
+    diag_clear(&unshown);
+}
+
 bool machine_load(struct machine *machine, struct launch *launch, const char *directory,
                   double builtin_speed, struct diag *diag)
 {
@@ -62,10 +88,13 @@ bool machine_load(struct machine *machine, struct launch *launch, const char *di
     struct hostfile *given = *hostfile.name ? &hostfile : NULL;
     struct builtin_platform builtin = {launch->bandwidth, launch->latency, builtin_speed,
                                        config->ranks,     given,           &changes};
+    builtin.spare_ranks = spare_ranks(machine, config, config->ranks ? config->ranks : 1);
     valid = valid && (!given || load_hostfile(given, directory, diag)) &&
             (launch->platform
                  ? place_ranks(machine, config, given, diag)
                  : platform_make_builtin(&machine->platform, &machine->hosts, &builtin, diag));
+    if (valid)
+        place_universe(machine, launch, given);
     hostfile_destroy(&hostfile);
     changes_destroy(&changes);
     return valid;
@@ -75,6 +104,7 @@ void machine_destroy(struct machine *machine)
 {
     platform_destroy(&machine->platform);
     vector_free(&machine->hosts);
+    vector_free(&machine->universe);
 }
 
 void machine_print_map(const struct machine *machine)

@@ -7,6 +7,9 @@
 struct machine {
     struct platform platform;
     placement hosts;
+    bool may_spawn;     /* an input: keeps room for more ranks even if no option asks for it */
+    int spare_ranks;    /* that can be spawned */
+    placement universe; /* the hosts of all ranks, if there are spare ones */
 };
 
 /* Fills zeroed memory. Relative paths start from `directory`, if that is not null. The

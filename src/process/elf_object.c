@@ -51,6 +51,17 @@ static const char *entry_text(const struct elf_object *object, int64_t tag, size
     return entry ? entry_address(object, DT_STRTAB) + entry->d_un.d_val : NULL;
 }
 
+bool elf_mentions(const struct elf_object *object, const char *text)
+{
+    const char *names = entry_address(object, DT_STRTAB);
+    const ElfW(Dyn) *bytes = find_entry(object, DT_STRSZ, 0);
+    for (size_t next = 0; names && bytes && next < bytes->d_un.d_val;
+         next += strlen(names + next) + 1)
+        if (strcasestr(names + next, text))
+            return true;
+    return false;
+}
+
 bool elf_describe(struct elf_object *object, const struct dl_phdr_info *info)
 {
     *object = (struct elf_object){info->dlpi_name, info->dlpi_addr, info->dlpi_phdr,

@@ -23,6 +23,8 @@ bool elf_contains(const struct elf_object *object, const void *address);
 bool elf_answers_to(const struct elf_object *object, const char *name);
 /* The object's DT_NEEDED entries by position; null after the last. */
 const char *elf_needed(const struct elf_object *object, size_t position);
+/* Whether the name of a symbol that it imports or exports has this in it, in any case. */
+bool elf_mentions(const struct elf_object *object, const char *text);
 
 /* Keeps the loader from running the object's constructors and destructors. */
 void elf_hold_constructors(struct elf_object *object);

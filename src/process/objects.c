@@ -45,6 +45,14 @@ const char *objects_find_needed(bool (*test)(const char *name))
     return search.found;
 }
 
+bool objects_mention(const char *text)
+{
+    vector_each (object, &objects)
+        if ((*object)->is_private && elf_mentions(&(*object)->elf, text))
+            return true;
+    return false;
+}
+
 static struct object *find_by_dynamic(const void *dynamic_section)
 {
     vector_each (object, &objects)

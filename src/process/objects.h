@@ -10,6 +10,8 @@ const char *objects_find_needed(bool (*test)(const char *name));
 
 /* Call from the first constructor of the real process. */
 void objects_hold_constructors(void);
+/* Whether one of the objects that were held has such a symbol: see elf_mentions(). */
+bool objects_mention(const char *text);
 /* Keeps the data of the objects that were held and are not private yet, as every process's first
  * state. */
 void objects_privatise(void);

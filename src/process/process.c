@@ -76,10 +76,9 @@ static void reset_floating_point(void)
     __asm__ volatile("fninit");
 }
 
-void process_run(void)
+void process_run(const struct program *program)
 {
     reset_floating_point();
-    const struct program *program = &roster.program;
     char **argv = copy_arguments(program);
     objects_construct(program->argc, argv);
     process_resident->is_in_main = true;

@@ -45,12 +45,13 @@ extern struct process *process_resident;
 extern _Thread_local bool process_on_main_thread;
 
 /* Call once, before any constructor of the program has run: see objects_hold_constructors().
- * The processes and the services stay the caller's, and must last. */
+ * `count` includes the processes that may start later. They and the services stay the caller's, and
+ * must last. */
 void process_setup(const struct program *program, struct process *first, size_t stride, int count,
                    const struct process_services *services);
 
 /* Runs the resident process's constructors, main() and exit handlers, then services->exit(). */
-_Noreturn void process_run(void);
+_Noreturn void process_run(const struct program *program);
 
 void process_swap_in(struct process *process);
 

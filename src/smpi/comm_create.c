@@ -49,13 +49,14 @@ static struct comm *copy_of(const struct comm *comm)
 struct agreement {
     struct task task;
     struct meeting meeting; /* a copy, since the others may have left the real one */
+    int error;
 };
 
 static int agree_later(struct task *task)
 {
-    comm_agree_on_context(endpoint_among_all(task->request.endpoint),
-                          &((struct agreement *)task)->meeting);
-    return MPI_SUCCESS;
+    const struct agreement *agreement = (struct agreement *)task;
+    comm_agree_on_context(endpoint_among_all(task->request.endpoint), &agreement->meeting);
+    return agreement->error;
 }
 
 struct endpoint *comm_dup_as(struct endpoint *parent, struct request **request)
@@ -65,16 +66,23 @@ struct endpoint *comm_dup_as(struct endpoint *parent, struct request **request)
     if (!meeting->shared)
         meeting->shared = copy_of(parent->comm);
     struct comm *copy = meeting->shared;
+    if (side_of(parent->comm))
+        copy = copy->remote;
     if (request) {
         struct agreement *agreement = task_create(sizeof *agreement, parent, agree_later, NULL);
         agreement->meeting = *meeting;
+        if (copy->is_too_many) {
+            agreement->error = MPI_ERR_OTHER;
+            comm_unref(copy);
+            copy = NULL;
+        }
         *request = &agreement->task.request;
         request_start(*request, NONBLOCKING);
     } else {
         comm_agree_on_context(member, meeting);
     }
     meeting_leave(meeting, member->comm);
-    return &(side_of(parent->comm) ? copy->remote : copy)->endpoints[parent->rank];
+    return copy ? &copy->endpoints[parent->rank] : NULL;
 }
 
 static int in_order_of_parts(const void *left, const void *right)

@@ -23,7 +23,8 @@ void comm_agree_on_context(struct endpoint *parent, const struct meeting *meetin
 /* Likewise, at the cost of an allgather of a few bytes from each. */
 void comm_gather_phantoms(struct endpoint *member, const struct meeting *meeting, int64_t bytes);
 
-/* With `request`, returns at once, and the agreement goes on in a request that has been started. */
+/* With `request`, returns at once, and the agreement goes on in a request that has been started.
+ * That request fails, and the result is null, if there are too many communicators. */
 struct endpoint *comm_dup_as(struct endpoint *parent, struct request **request);
 
 static inline struct endpoint *comm_dup(struct endpoint *parent)

@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "smpi/api/error_codes.h"
+#include "smpi/api/spawn.h"
 #include "smpi/window.h"
 
 struct keyval {
@@ -204,7 +205,7 @@ static const int *comm_attribute(const struct call *call, int key)
     static const int host = MPI_PROC_NULL;
     static const int input_output = MPI_ANY_SOURCE;
     static const int is_global = true;
-    static const int application = 0;
+    const struct world *world = call->rank->world;
     switch (key) {
     case MPI_TAG_UB:
         return &tag_bound;
@@ -215,11 +216,11 @@ static const int *comm_attribute(const struct call *call, int key)
     case MPI_WTIME_IS_GLOBAL:
         return &is_global;
     case MPI_UNIVERSE_SIZE:
-        return &call->rank->world->size;
+        return world->config->universe_size ? &world->capacity : &world->comm->size;
     case MPI_LASTUSEDCODE:
         return last_used_class(call->rank);
     case MPI_APPNUM:
-        return &application;
+        return application_number(call->rank);
     default:
         return NULL;
     }

@@ -110,10 +110,12 @@ int call_cut_grid(struct call *call, const int *keeps, struct endpoint **result)
         size *= grid->axes[axis].extent;
     }
     grid_set_strides(part);
-    *result = comm_split(call->endpoint, origin, 0);
-    if ((*result)->comm->size != size)
+    /* As in MPICH, only the first rank gets a grid without axes. */
+    *result =
+        comm_split(call->endpoint, part->count == 0 && origin > 0 ? MPI_UNDEFINED : origin, 0);
+    if (*result && (*result)->comm->size != size)
         call_fail(call, MPI_ERR_DIMS, "another rank gives other remain_dims");
-    else if (!(*result)->comm->topology)
+    else if (*result && !(*result)->comm->topology)
         (*result)->comm->topology = topology_ref(part);
     topology_unref(part);
     return call->error;

@@ -48,7 +48,8 @@ int call_reduce_scatter(struct call *call, struct coll_form form, const void *se
     if (!check_buffer(call, "sendbuf",
                       send == MPI_IN_PLACE && !call->endpoint->comm->remote ? receive : send,
                       overflows ? INT64_MAX : total, type, &args.send.span) ||
-        !check_vector(call, "recvbuf", receive, count, type, &args.receive))
+        !check_vector(call, "recvbuf", receive, count, type, &args.receive) ||
+        (send != MPI_IN_PLACE && !check_distinct(call, args.send.span, args.receive.span)))
         return call->error;
     return call_collective(call, form, COLL_REDUCE_SCATTER, &args);
 }

@@ -41,11 +41,32 @@ int call_between_sides(struct call *call, struct coll_form form, enum coll_opera
 int call_among_neighbours(struct call *call, struct coll_form form, struct blocks send,
                           struct blocks receive);
 
+/* Two buffers of a call that start alike overlap, which is what MPI_IN_PLACE is for. */
+static inline bool check_distinct(struct call *call, struct span in, struct span out)
+{
+    if (LIKELY(in.address != out.address) || in.type != out.type || in.count == 0 ||
+        out.count == 0 || span_bytes(&in) == 0)
+        return true;
+    call_fail(call, MPI_ERR_BUFFER, "the input and the output are the same buffer");
+    return false;
+}
+
+/* The blocks that a rank gives itself, if it has both buffers. */
+static inline bool check_own_blocks(struct call *call, const struct coll_args *args)
+{
+    int rank = call->endpoint->rank;
+    if (args->in_place || !args->send.span.type || !args->receive.span.type)
+        return true;
+    return check_distinct(call, block_at(&args->send, rank), block_at(&args->receive, rank));
+}
+
 static inline int call_collective(struct call *call, struct coll_form form,
                                   enum coll_operation operation, struct coll_args *args)
 {
     if (UNLIKELY(call->endpoint->comm->remote))
         return call_between_sides(call, form, operation, args);
+    if (operation != COLL_REDUCE_SCATTER && !check_own_blocks(call, args))
+        return call->error;
     if (args->op && args->in_place)
         args->send = args->receive;
     return call_in_form(call, form, &(struct collective){call->endpoint, operation, *args});

@@ -3,6 +3,7 @@
 #include "smpi/colls/locality.h"
 
 #include <strings.h>
+#include <unistd.h>
 
 #define RESOURCE_KEY "mpi_hw_resource_type"
 
@@ -53,6 +54,13 @@ static int colour_on(struct endpoint *endpoint, enum resource resource)
                                                      : MPI_UNDEFINED;
 }
 
+/* All ranks see the same files. */
+static int colour_by_folder(const struct call *call, const char *folder)
+{
+    call_resume(call);
+    return folder && access(folder, F_OK) == 0 ? 0 : MPI_UNDEFINED;
+}
+
 static int split_unguided(struct call *call, int key, struct info *info, struct endpoint **part)
 {
     struct comm *all = endpoint_among_all(call->endpoint)->comm;
@@ -80,8 +88,8 @@ int call_split_by_type(struct call *call, int type, int key, struct info *info,
         colour = colour_on(call->endpoint, HOST);
     else if (type == MPI_COMM_TYPE_HW_GUIDED)
         colour = colour_on(call->endpoint, resource_named(info_get(info, RESOURCE_KEY)));
-    else if (type == TYPE_NEIGHBOURHOOD) /* all ranks see the same files */
-        colour = info_get(info, "nbhd_common_dirname") ? 0 : MPI_UNDEFINED;
+    else if (type == TYPE_NEIGHBOURHOOD)
+        colour = colour_by_folder(call, info_get(info, "nbhd_common_dirname"));
     else if (type != MPI_UNDEFINED)
         return call_fail(call, MPI_ERR_ARG, "split_type is %d, which is no type of split", type);
     call_split(call, colour, key, part);

@@ -63,7 +63,7 @@ const char *endpoint_name(const struct endpoint *endpoint)
 {
     if (endpoint->name)
         return endpoint->name;
-    if (endpoint->comm == endpoint->comm->world->comm)
+    if (endpoint == comm_world(endpoint->owner))
         return "MPI_COMM_WORLD";
     return endpoint->handle == MPI_COMM_SELF ? "MPI_COMM_SELF" : "";
 }

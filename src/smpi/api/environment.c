@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "smpi/api/attributes.h"
+#include "smpi/api/spawn.h"
 #include "smpi/colls/collective.h"
 #include "smpi/core/poll.h"
 
@@ -11,7 +12,7 @@
 static void release_from_init(struct deferred *deferred)
 {
     struct world *world = &CONTAINER_OF(deferred, struct job, end_of_init)->world;
-    for (struct rank *rank = world->ranks; rank < world->ranks + world->size; rank++) {
+    for (struct rank *rank = world->ranks; rank < world->ranks + world->comm->size; rank++) {
         rank->stage = rank->init_stage = RANK_ACTIVE;
         actor_wake(&rank->actor);
     }
@@ -25,7 +26,11 @@ int call_init(struct call *call, int wanted_thread_level)
         return call_fail(call, MPI_ERR_OTHER, "MPI has been initialised before");
     rank->thread_level = (uint8_t)offered_thread_level(wanted_thread_level);
     actor_sleep(&rank->actor, job->world.config->init_cost);
-    if (++job->ranks_in_init == job->world.size) {
+    if (application_of(rank)) {
+        rank->stage = rank->init_stage = RANK_ACTIVE;
+        return call_meet_parents(call);
+    }
+    if (++job->ranks_in_init == job->world.comm->size) {
         job->end_of_init.run = release_from_init;
         sim_defer(&job->world.sim, &job->end_of_init);
     }

@@ -84,7 +84,9 @@ static struct error_scope scope_in_charge(const struct call *call)
     const struct rank *rank = call->rank;
     const struct endpoint *endpoint = call->endpoint;
     if (!endpoint)
-        endpoint = rank->self && rank->self->errhandler ? rank->self : comm_world(rank);
+        endpoint = rank->self;
+    if (!endpoint || !endpoint->errhandler) /* as in MPICH, one that was never given any defers */
+        endpoint = comm_world(rank);
     return (struct error_scope){endpoint->errhandler,
                                 endpoint->handle ? endpoint->handle : MPI_COMM_WORLD};
 }

@@ -1,6 +1,7 @@
 #include "smpi/api/infos.h"
 
 #include "base/text.h"
+#include "smpi/api/spawn.h"
 
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -60,7 +61,8 @@ static void set_and_free(struct info *info, const char *key, char *value)
 
 struct info *info_of_environment(const struct rank *rank)
 {
-    const struct program *program = job_of(rank)->program;
+    const struct application *spawned = application_of(rank);
+    const struct program *program = spawned ? &spawned->program : job_of(rank)->program;
     struct info *info = info_copy(NULL);
     set_and_free(info, "command", text_copy(program->argv[0]));
     char *arguments = NULL;

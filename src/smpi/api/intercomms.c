@@ -1,7 +1,7 @@
 #include "smpi/api/intercomms.h"
 
-int call_connect_groups(struct call *call, struct endpoint *local, int leader,
-                        struct leader_link link, struct endpoint **result)
+static int call_connect_groups(struct call *call, struct endpoint *local, int leader,
+                               struct leader_link link, struct endpoint **result)
 {
     int error = intercomm_connect(local, leader, link, result);
     if (error == MPI_SUCCESS || call->error != MPI_SUCCESS)
@@ -9,6 +9,18 @@ int call_connect_groups(struct call *call, struct endpoint *local, int leader,
     return call_fail(call, error, "%s",
                      error == MPI_ERR_COMM ? "the two groups overlap, or their link is invalid"
                                            : "the call failed at the rank that leads it");
+}
+
+int call_connect_through(struct call *call, struct endpoint *local, int leader,
+                         struct rank *partner, struct endpoint **result)
+{
+    if (!partner)
+        return call_connect_groups(call, local, leader, (struct leader_link){.error = call->error},
+                                   result);
+    struct leader_link link = leader_link_to(call->rank, partner->process.index);
+    call_connect_groups(call, local, leader, link, result);
+    comm_unref(link.endpoint->comm);
+    return call->error;
 }
 
 static struct leader_link link_of_leader(struct call *call, MPI_Comm peer_comm, int leader, int tag)
@@ -35,17 +47,17 @@ int call_create_intercomm(struct call *call, int leader, MPI_Comm peer_comm, int
     return call_connect_groups(call, call->endpoint, leader, link, result);
 }
 
-static struct leader_link link_to_member(struct call *call, const struct group *own_group,
-                                         MPI_Group remote_group, int remote_leader)
+static struct rank *other_leader(struct call *call, const struct group *own_group,
+                                 MPI_Group remote_group, int remote_leader)
 {
     struct group *group = NULL;
     if (check_group(call, "remote_group", remote_group, &group) &&
         check_range(call, "remote_leader", remote_leader, 0, group->size - 1, MPI_ERR_RANK)) {
         if (!group_overlaps(own_group, group))
-            return leader_link_to(call->rank, group_world_rank(group, remote_leader));
+            return &call->rank->world->ranks[group_world_rank(group, remote_leader)];
         call_fail(call, MPI_ERR_GROUP, "the two groups overlap");
     }
-    return (struct leader_link){.error = call->error};
+    return NULL;
 }
 
 int call_connect_bare_groups(struct call *call, struct group *group, int leader,
@@ -58,12 +70,9 @@ int call_connect_bare_groups(struct call *call, struct group *group, int leader,
     if (!check_range(call, "local_leader", leader, 0, group->size - 1, MPI_ERR_RANK))
         return call->error;
     struct endpoint *local = comm_assemble(call->rank, group);
-    struct leader_link link = {0};
-    if (local->rank == leader)
-        link = link_to_member(call, group, remote_group, remote_leader);
-    call_connect_groups(call, local, leader, link, result);
-    if (link.endpoint)
-        comm_unref(link.endpoint->comm);
+    struct rank *partner =
+        local->rank == leader ? other_leader(call, group, remote_group, remote_leader) : NULL;
+    call_connect_through(call, local, leader, partner, result);
     comm_unref(local->comm);
     return call->error;
 }

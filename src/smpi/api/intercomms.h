@@ -4,9 +4,10 @@
 #include "smpi/api/communicators.h"
 #include "smpi/intercomm_create.h"
 
-/* intercomm_connect(), with its failure put in words. */
-int call_connect_groups(struct call *call, struct endpoint *local, int leader,
-                        struct leader_link link, struct endpoint **result);
+/* Joins `local` to the group that `partner` leads. Only the leader's partner is read: null if its
+ * call has failed, which then fails for all. */
+int call_connect_through(struct call *call, struct endpoint *local, int leader,
+                         struct rank *partner, struct endpoint **result);
 int call_connect_bare_groups(struct call *call, struct group *group, int leader,
                              MPI_Group remote_group, int remote_leader, struct endpoint **result);
 int call_create_intercomm(struct call *call, int leader, MPI_Comm peer_comm, int remote_leader,

@@ -26,6 +26,9 @@ struct job {
     struct deferred end_of_init;
     struct failed_exits failed;
     const struct program *program;
+    const placement *universe;               /* where spawned ranks go */
+    VECTOR(struct application) applications; /* that were spawned */
+    struct directory *directory;             /* of ports and names, once a rank has used one */
     /* What few ranks have: see attributes.c, error_codes.c and infos.c. */
     struct map attributes, error_books, environments;
     struct map null_files, datareps; /* likewise: see files.c and datareps.c */

@@ -4,6 +4,7 @@
 #include "platform/machine.h"
 #include "process/heap.h"
 #include "process/machine_speed.h"
+#include "process/objects.h"
 #include "report/summary.h"
 #include "smpi/api/job.h"
 #include "smpi/api/outcome.h"
@@ -24,8 +25,9 @@ struct run {
 
 static void run_rank(struct actor *actor)
 {
-    process_make_resident(&CONTAINER_OF(actor, struct rank, actor)->process);
-    process_run();
+    struct rank *rank = CONTAINER_OF(actor, struct rank, actor);
+    process_make_resident(&rank->process);
+    process_run(job_of(rank)->program);
 }
 
 /* A thread pool would outlive its rank's turn, so teams have one thread. */
@@ -51,6 +53,7 @@ static bool prepare(struct run *run, const struct handover *handover, struct dia
     double builtin_speed = launch->platform || config->host_speed != CONFIG_UNSET
                                ? config->host_speed
                                : machine_speed();
+    run->machine.may_spawn = objects_mention("mpi_comm_spawn");
     if (!machine_load(&run->machine, launch, handover->directory, builtin_speed, diag) ||
         !selection_init(&run->selection, config, diag))
         return false;
@@ -58,7 +61,9 @@ static bool prepare(struct run *run, const struct handover *handover, struct dia
         keep_teams_to_one_thread(diag);
 
     struct world *world = &run->job.world;
-    world_init(world, config, &run->machine.platform, &run->machine.hosts);
+    world_init_with_room(world, config, &run->machine.platform, &run->machine.hosts,
+                         run->machine.spare_ranks);
+    run->job.universe = &run->machine.universe;
     world->collectives = &run->selection;
     world->fail = outcome_fail;
     if (config->simulate_computation || !launch->platform)
@@ -93,7 +98,7 @@ int run_program(const struct program *program, const struct handover *handover)
         machine_print_map(&run->machine);
     if (!world->config->simulate_computation)
         heap_use_huge_pages();
-    process_setup(program, &world->ranks[0].process, sizeof(struct rank), world->size,
+    process_setup(program, &world->ranks[0].process, sizeof(struct rank), world->capacity,
                   &rank_services);
     for (int i = 0; i < world->size; i++)
         actor_start(&world->ranks[i].actor, &world->sim, run_rank);

@@ -78,7 +78,7 @@ static inline struct endpoint *endpoint_among_all(struct endpoint *endpoint)
 /* The rank's endpoint in MPI_COMM_WORLD. */
 static inline struct endpoint *comm_world(const struct rank *rank)
 {
-    return &rank->world->comm->endpoints[rank->process.index];
+    return rank->in_world;
 }
 
 static inline void comm_unref(struct comm *comm)

@@ -42,8 +42,8 @@ typedef void reducer(const void *in, void *inout, int64_t count);
     X(LAND, kind, type, a && b) X(LOR, kind, type, a || b) X(LXOR, kind, type, !a != !b)
 #define BITS(X, kind, type) \
     X(BAND, kind, type, a & b) X(BOR, kind, type, a | b) X(BXOR, kind, type, a ^ b)
-#define REAL_NUMBER(X, kind, type) ORDER(X, kind, type) FIELD(X, kind, type)
-#define INTEGER(X, kind, type) REAL_NUMBER(X, kind, type) LOGIC(X, kind, type) BITS(X, kind, type)
+#define REAL_NUMBER(X, kind, type) ORDER(X, kind, type) FIELD(X, kind, type) LOGIC(X, kind, type)
+#define INTEGER(X, kind, type) REAL_NUMBER(X, kind, type) BITS(X, kind, type)
 #define LOCATION(X, kind, type, index) X(MINLOC, kind, type, index, <) X(MAXLOC, kind, type, index, >)
 
 #ifdef __FLT16_MAX__
@@ -52,7 +52,7 @@ typedef void reducer(const void *in, void *inout, int64_t count);
 #define HALF_NUMBER(X)
 #endif
 
-/* Which operations the standard defines on which types. */
+/* Which operations the standard defines on which types. MPICH adds logic on real numbers. */
 #define ALL_SCALARS(X) \
     INTEGER(X, INT8, int8_t) INTEGER(X, UINT8, uint8_t) \
     INTEGER(X, INT16, int16_t) INTEGER(X, UINT16, uint16_t) \

@@ -8,12 +8,16 @@ static void share_crowded_hosts(struct world *world)
 {
     struct occupancy {
         int ranks;
-        int cpu; /* position in world->cpus, plus one */
+        struct cpu *cpu;
     };
     size_t bytes = (size_t)world->platform->hosts * sizeof(struct occupancy);
     struct occupancy *hosts = memory_map(bytes, PAGES_SPARSE);
-    for (int i = 0; i < world->size; i++)
-        world->hosts_used += hosts[world->ranks[i].host].ranks++ == 0;
+    world->hosts_used = 0;
+    for (struct rank *rank = world->ranks; rank < world->ranks + world->size; rank++) {
+        world->hosts_used += hosts[rank->host].ranks++ == 0;
+        if (rank->cpu)
+            hosts[rank->host].cpu = rank->cpu;
+    }
     for (struct rank *rank = world->ranks; rank < world->ranks + world->size; rank++) {
         struct occupancy *host = &hosts[rank->host];
         if (host->ranks <= rank->host_kind->cores)
@@ -21,9 +25,9 @@ static void share_crowded_hosts(struct world *world)
         if (!host->cpu) {
             vector_push(&world->cpus, memory_allocate(sizeof(struct cpu)));
             cpu_init(vector_last(&world->cpus), &world->sim, rank->host_kind->cores);
-            host->cpu = (int)world->cpus.count;
+            host->cpu = vector_last(&world->cpus);
         }
-        rank->cpu = world->cpus.items[host->cpu - 1];
+        rank->cpu = host->cpu;
     }
     memory_unmap(hosts, bytes);
 }
@@ -34,30 +38,41 @@ static bool has_overheads(const struct config *config, const struct platform *pl
            config->isend_overhead.rows.count || config->receive_overhead.rows.count;
 }
 
-void world_init(struct world *world, const struct config *config, const struct platform *platform,
-                const placement *hosts)
+struct comm *world_add_ranks(struct world *world, const placement *hosts)
 {
+    struct group newcomers = {0};
+    group_add_range(&newcomers, world->size, 1, (int)hosts->count);
+    vector_each (host, hosts) {
+        world->ranks[world->size] =
+            (struct rank){.process.index = world->size,
+                          .world = world,
+                          .host = *host,
+                          .host_kind = platform_host_kind(world->platform, *host)};
+        world->size++;
+    }
+    share_crowded_hosts(world);
+    struct comm *comm = comm_create(world, group_finish(&newcomers, &world->groups));
+    for (int rank = 0; rank < comm->size; rank++)
+        comm->endpoints[rank].owner->in_world = &comm->endpoints[rank];
+    return comm;
+}
+
+void world_init_with_room(struct world *world, const struct config *config,
+                          const struct platform *platform, const placement *hosts, int spare_ranks)
+{
+    size_t capacity = hosts->count + (size_t)spare_ranks;
     *world = (struct world){
         .config = config,
         .platform = platform,
-        .ranks = memory_map(hosts->count * sizeof(struct rank), PAGES_DENSE),
-        .size = (int)hosts->count,
+        .ranks = memory_map(capacity * sizeof(struct rank), PAGES_DENSE),
+        .capacity = (int)capacity,
         .has_overheads = has_overheads(config, platform),
     };
     sim_init(&world->sim, config->timing_precision, (size_t)config->stack_kib << 10,
              (size_t)config->guard_pages * PAGE_BYTES);
     network_init(&world->network, &world->sim, platform->links, config);
-    for (int i = 0; i < world->size; i++)
-        world->ranks[i] = (struct rank){.process.index = i,
-                                        .world = world,
-                                        .host = hosts->items[i],
-                                        .host_kind = platform_host_kind(platform, hosts->items[i])};
-    share_crowded_hosts(world);
+    world->comm = world_add_ranks(world, hosts);
     paths_init(&world->paths, platform, &world->network, world->hosts_used);
-
-    struct group everybody = {0};
-    group_add_range(&everybody, 0, 1, world->size);
-    world->comm = comm_create(world, group_finish(&everybody, &world->groups));
 }
 
 void world_destroy(struct world *world)
@@ -75,7 +90,7 @@ void world_destroy(struct world *world)
     arena_destroy(&world->arena);
     network_destroy(&world->network);
     sim_destroy(&world->sim);
-    memory_unmap(world->ranks, (size_t)world->size * sizeof(struct rank));
+    memory_unmap(world->ranks, (size_t)world->capacity * sizeof(struct rank));
 }
 
 void rank_fail(struct rank *rank, int status, const char *format, ...)

@@ -36,8 +36,9 @@ struct rank {
     } spin;
     int abandoned_sends; /* freed by the program while they were pending */
     const struct host_kind *host_kind;
-    struct cpu *cpu;       /* null unless its host has more ranks than cores */
-    struct endpoint *self; /* made when MPI_COMM_SELF is first used */
+    struct cpu *cpu;           /* null unless its host has more ranks than cores */
+    struct endpoint *in_world; /* of its MPI_COMM_WORLD */
+    struct endpoint *self;     /* made when MPI_COMM_SELF is first used */
     struct attached_buffer *send_buffer;
 };
 
@@ -45,8 +46,8 @@ struct world {
     const struct config *config;
     const struct platform *platform;
     struct rank *ranks;
-    struct comm *comm; /* MPI_COMM_WORLD */
-    int size;
+    struct comm *comm;  /* MPI_COMM_WORLD of the ranks that it started with */
+    int size, capacity; /* it grows when ranks are spawned */
     int hosts_used;
     bool has_overheads;
 
@@ -67,8 +68,17 @@ struct world {
 };
 
 /* Starts no actor. The caller then sets `collectives` and `fail`. */
-void world_init(struct world *world, const struct config *config, const struct platform *platform,
-                const placement *hosts);
+void world_init_with_room(struct world *world, const struct config *config,
+                          const struct platform *platform, const placement *hosts, int spare_ranks);
+
+static inline void world_init(struct world *world, const struct config *config,
+                              const struct platform *platform, const placement *hosts)
+{
+    world_init_with_room(world, config, platform, hosts, 0);
+}
+
+/* Requires room. Returns the MPI_COMM_WORLD of the new ranks. O(size). */
+struct comm *world_add_ranks(struct world *world, const placement *hosts);
 void world_destroy(struct world *world);
 
 static inline struct host_name rank_host_name(const struct rank *rank)

@@ -12,7 +12,7 @@ chapter.conditions = {
     sending = "sendbuf != MPI_IN_PLACE || args.comm->comm->remote",
     sending_to_root = "is_served_by_root(args.comm, root, sendbuf)",
     receiving_from_root = "is_served_by_root(args.comm, root, recvbuf)",
-    exscan_uses_it = "sendbuf == MPI_IN_PLACE || args.comm->rank != 0",
+    exscan_uses_it = "sendbuf == MPI_IN_PLACE || sendbuf == recvbuf || args.comm->rank != 0",
 }
 
 local function only(condition, parameters)

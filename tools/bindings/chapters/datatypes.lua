@@ -1,6 +1,8 @@
 -- Datatypes and operations.
 
-local chapter = require("chapter").new({ "smpi/api/datatypes.h", "smpi/api/decoding.h", "smpi/api/packing.h" })
+local chapter = require("chapter").new({
+    "smpi/api/collectives.h", "smpi/api/datatypes.h", "smpi/api/decoding.h", "smpi/api/packing.h",
+})
 local define, query, local_call, kinds = chapter.define, chapter.query, chapter.local_call, chapter.kinds
 
 local function variant(name, changes)
@@ -179,6 +181,9 @@ local_call("Op_create_c", "{MPI_User_function_c *user_fn}!; int commute; new_op 
 local_call("Op_free", "freed_op op", { sets = "memory_free((void *)$op)" })
 query("Op_commutative", "op op; int_result commute", { sets = "$commute = $op->commutes" })
 local_call("Reduce_local", [[const_buffer inbuf(count datatype); buffer inoutbuf(count datatype); count count;
-        datatype datatype; reduction op(datatype)]], { sets = "op_apply($op, &$inbuf, &$inoutbuf)" })
+        datatype datatype; reduction op(datatype)]], {
+    does = "check_distinct(&call, $inbuf, $inoutbuf) ? MPI_SUCCESS : call.error",
+    sets = "op_apply($op, &$inbuf, &$inoutbuf)",
+})
 
 return chapter
