@@ -106,6 +106,18 @@ static int64_t place_of(const struct sample *sample, int64_t packed_byte)
     return packed_byte / size * (sample->ub - sample->lb) + sample->bytes.items[packed_byte % size];
 }
 
+/* Each block is as long as the bytes are contiguous, and no longer. */
+static void check_blocks(const struct sample *sample, int64_t skip, int64_t end)
+{
+    while (skip < end) {
+        struct type_block block = datatype_block_at(sample->type, skip, end - skip);
+        assert_in_range(block.bytes, 1, end - skip);
+        for (int64_t i = 0; i < block.bytes; i++)
+            assert_int_equal(place_of(sample, skip++), block.offset + i);
+        assert_true(skip == end || place_of(sample, skip) != block.offset + block.bytes);
+    }
+}
+
 TEST(packing_resumes_at_any_byte)
 {
     static char memory[ARENA_BYTES];
@@ -118,6 +130,7 @@ TEST(packing_resumes_at_any_byte)
         struct span span = {origin, 3, sample.type, NULL};
         int skip = draw(&seed, (int)span_bytes(&span) + 1);
         int bytes = draw(&seed, (int)span_bytes(&span) - skip + 1);
+        check_blocks(&sample, skip, skip + bytes);
         for (int i = 0; i < bytes; i++)
             origin[place_of(&sample, skip + i)] = (char)draw(&seed, 256);
         packed[bytes] = '!';

@@ -156,20 +156,15 @@ static int retire_one(struct call *call, const struct request_list *list, size_t
     return call->error;
 }
 
-/* MPI_ERROR is set in every status if one has failed, and otherwise in none. */
+/* MPI_ERROR is set even when nothing has failed: programs rely on MPICH's doing so. */
 static inline void retire_into(struct call *call, const struct request_list *list, size_t i,
                                MPI_Status *statuses, size_t position)
 {
-    bool had_error = call->error != MPI_SUCCESS;
     struct status status = retire(call, list, i);
     if (statuses == MPI_STATUSES_IGNORE)
         return;
     status_store(&status, &statuses[position]);
-    if (UNLIKELY(call->error != MPI_SUCCESS)) {
-        for (size_t earlier = 0; !had_error && earlier < position; earlier++)
-            statuses[earlier].MPI_ERROR = MPI_SUCCESS;
-        statuses[position].MPI_ERROR = status.error;
-    }
+    statuses[position].MPI_ERROR = status.error;
 }
 
 static int error_of_many(const struct call *call)

@@ -26,13 +26,17 @@ static inline bool check_status(struct call *call, const char *name, const MPI_S
     return true;
 }
 
-/* Makes a request's error the call's, and returns that. A receive's can only be a truncation. */
+/* Makes a request's error the call's, and returns that. */
 static inline int call_judge(struct call *call, const struct status *status)
 {
     if (LIKELY(status->error == MPI_SUCCESS))
         return call->error;
     if (status->source == MPI_ANY_SOURCE)
         return call_fail(call, status->error, "the operation of a request has failed");
+    if (status->error == MPI_ERR_TYPE)
+        return call_fail(call, status->error,
+                         "the %ld bytes from rank %d end inside a basic element", status->bytes,
+                         status->source);
     return call_fail(call, status->error,
                      "rank %d sent more, with tag %d, than the %ld bytes that fit", status->source,
                      status->tag, status->bytes);

@@ -156,11 +156,34 @@ static void update_density(struct datatype *type)
     type->is_dense = type->size == 0 || (is_one_block(type) && type->extent == type->size);
 }
 
+static void list_cells(struct datatype *type)
+{
+    enum { FEWEST_PIECES = 8, MOST_CELLS_PER_PIECE = 6 };
+    if (type->pieces.count < FEWEST_PIECES)
+        return;
+    int64_t cell = INT64_MAX;
+    vector_each (piece, &type->pieces)
+        cell = min_int64(cell, piece->bytes);
+    vector_each (piece, &type->pieces)
+        if (piece->type || piece->bytes % cell != 0)
+            return;
+    if (type->size / cell > MOST_CELLS_PER_PIECE * (int64_t)type->pieces.count)
+        return;
+    type->cell_bytes = cell;
+    int64_t *next = type->cell_offsets =
+        memory_allocate((size_t)(type->size / cell) * sizeof *next);
+    vector_each (piece, &type->pieces)
+        for (int64_t turn = 0; turn < piece->count; turn++)
+            for (int64_t at = 0; at < piece->bytes; at += cell)
+                *next++ = piece->offset + turn * piece->stride + at;
+}
+
 void datatype_finish(struct datatype *type, bool pad)
 {
     if (pad && !type->has_explicit_lb && !type->has_explicit_ub && type->extent > 0)
         type->extent = (int64_t)round_up((size_t)type->extent, (size_t)type->alignment);
     update_density(type);
+    list_cells(type);
 }
 
 void datatype_resize(struct datatype *type, int64_t lb, int64_t extent)
@@ -182,6 +205,7 @@ void datatype_destroy(struct datatype *type)
     for (int64_t i = 0; type->recipe && i < type->recipe->type_count; i++)
         datatype_unref(type->recipe->types[i]);
     memory_free(type->recipe);
+    memory_free(type->cell_offsets);
     memory_free((char *)type->name);
     vector_free(&type->pieces);
     vector_free(&type->ingredients);
@@ -202,7 +226,9 @@ static int64_t measure_of(const struct datatype *type, bool in_bytes)
 static struct prefix prefix_of(const struct datatype *type, int64_t left, bool in_bytes)
 {
     struct prefix prefix = {0, 0};
-    for (struct ingredient endless = {type, INT64_MAX}, *part = &endless; part->type->size > 0;) {
+    const struct ingredient *part = &(struct ingredient){type, INT64_MAX};
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the endless part is never used up
+    while (part->type->size > 0) {
         int64_t taken = min_int64(left / measure_of(part->type, in_bytes), part->count);
         left -= taken * measure_of(part->type, in_bytes);
         prefix.bytes += taken * part->type->size;

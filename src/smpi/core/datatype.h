@@ -92,6 +92,8 @@ struct datatype {
     struct recipe *recipe;        /* of a type that the program made */
     VECTOR(struct piece) pieces;
     VECTOR(struct ingredient) ingredients;
+    /* Many short pieces are also listed as cells of one size, which copy without a branch. */
+    int64_t *cell_offsets, cell_bytes;
 };
 
 /* Null if the handle is not that of a predefined type. */

@@ -83,7 +83,7 @@ static const struct datatype types[POSITIONS] = {
     BASIC(MPI_LONG_DOUBLE, long double, LONG_DOUBLE),
     BASIC(MPIX_C_FLOAT16, int16_t, HALF),
     BASIC(MPI_C_BOOL, bool, BOOL),
-    BASIC(MPI_C_FLOAT_COMPLEX, float _Complex, FLOAT_COMPLEX),
+    BASIC(MPI_C_COMPLEX, float _Complex, FLOAT_COMPLEX),
     BASIC(MPI_C_DOUBLE_COMPLEX, double _Complex, DOUBLE_COMPLEX),
     BASIC(MPI_C_LONG_DOUBLE_COMPLEX, long double _Complex, LONG_DOUBLE_COMPLEX),
     BASIC(MPI_CXX_BOOL, bool, BOOL),

@@ -33,6 +33,13 @@ static inline void copy_payload(const struct request *receive, const struct span
         span_copy(&receive->data, data, bytes);
 }
 
+/* The two sides' types cannot match then. Like MPICH, we let that pass in a contiguous buffer. */
+static bool splits_an_element(const struct request *receive, int64_t bytes)
+{
+    return bytes < span_bytes(&receive->data) && receive->channel == CHANNEL_PROGRAM &&
+           datatype_elements_in(receive->data.type, bytes) < 0;
+}
+
 /* `sender` is null if the send has returned already. */
 static inline void deliver(struct request *receive, struct envelope envelope,
                            const struct span *data, int64_t bytes, struct request *sender)
@@ -42,6 +49,8 @@ static inline void deliver(struct request *receive, struct envelope envelope,
         copy_payload(receive, data, taken);
     receive->status = (struct status){taken, envelope.source, envelope.tag,
                                       taken < bytes ? MPI_ERR_TRUNCATE : MPI_SUCCESS, false};
+    if (UNLIKELY(!receive->data.type->is_dense) && splits_an_element(receive, taken))
+        receive->status.error = MPI_ERR_TYPE;
     receive->sender = sender;
     if (UNLIKELY(receive->endpoint->comm->world->has_overheads) &&
         (!sender || sender->kind == SEND_BUFFERED))
@@ -122,8 +131,7 @@ static inline void start_send(struct request *send, enum call_style style)
             rank_overhead(from->owner, style == BLOCKING ? OVERHEAD_SEND : OVERHEAD_ISEND, bytes));
 
     bool waits = send->kind == SEND_SYNCHRONOUS || (!is_short && !is_instant);
-
-    bool is_small = !waits && (double)bytes < world->config->eager_below;
+    bool is_small = (double)bytes < world->config->eager_below;
     send->state = waits ? REQUEST_PENDING : REQUEST_COMPLETE;
 
     struct endpoint *to = &from->comm->peers[send->entry.envelope.source];
@@ -150,7 +158,7 @@ static inline void start_send(struct request *send, enum call_style style)
         request_reclaim(send);
     if (UNLIKELY(is_instant)) {
         message->state = MESSAGE_ARRIVED;
-    } else if (is_small) {
+    } else if (is_small && !waits) {
         message->state = MESSAGE_UNDER_WAY;
         transport_send_small(from, to, bytes, end_early_transfer, message);
         return;
@@ -173,8 +181,9 @@ inline void request_start_matched(struct request *receive, struct message *messa
         return;
     }
     if (message->state != MESSAGE_ARRIVED)
-        transport_send(&to->comm->peers[envelope.source], to, message->bytes, end_transfer,
-                       receive);
+        ((double)message->bytes < to->comm->world->config->eager_below ? transport_send_small
+                                                                       : transport_send)(
+            &to->comm->peers[envelope.source], to, message->bytes, end_transfer, receive);
     message_free(message);
 }
 

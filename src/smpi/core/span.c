@@ -2,35 +2,61 @@
 
 enum { BOUNCE_BYTES = 32 << 10 };
 
-/* With `bytes` a constant, each block is a move or two instead of a call. */
-static ALWAYS_INLINE void copy_loop(char *to, int64_t to_stride, const char *from,
-                                    int64_t from_stride, int64_t count, size_t bytes)
+/* Blocks of one size: at the `offsets` if there are any, and otherwise every `stride`. */
+struct run {
+    char *data;
+    const int64_t *offsets;
+    int64_t stride, count;
+};
+
+static ALWAYS_INLINE char *block_of(struct run run, int64_t i)
 {
-    for (int64_t i = 0; i < count; i++)
-        copy_bytes(to + i * to_stride, from + i * from_stride, bytes);
+    return displaced(run.data, run.offsets ? run.offsets[i] : i * run.stride);
 }
 
-static ALWAYS_INLINE void copy_blocks(char *data, int64_t stride, char *packed, int64_t count,
-                                      int64_t bytes, bool packing)
+/* With `bytes` a constant, each block is a move or two instead of a call. */
+static ALWAYS_INLINE void copy_loop(struct run run, char *packed, int64_t bytes, bool packing)
 {
-    char *to = packing ? packed : data;
-    const char *from = packing ? data : packed;
-    int64_t to_stride = packing ? bytes : stride;
-    int64_t from_stride = packing ? stride : bytes;
-    if (count == 1)
-        copy_bytes(to, from, (size_t)bytes);
-    else if (bytes == 8)
-        copy_loop(to, to_stride, from, from_stride, count, 8);
+    typedef int64_t word __attribute__((aligned(1), may_alias));
+    typedef int64_t two_words __attribute__((vector_size(16), aligned(1), may_alias));
+    int64_t i = 0;
+    /* Stores are the bottleneck, and one can take two doubles. */
+    int64_t paired = packing && bytes == 8 ? run.count & ~1 : 0;
+#pragma GCC unroll 2
+    for (; i < paired; i += 2)
+        *(two_words *)(packed + i * 8) =
+            (two_words){*(word *)block_of(run, i), *(word *)block_of(run, i + 1)};
+#pragma GCC unroll 4
+    for (; i < run.count; i++)
+        copy_bytes(packing ? packed + i * bytes : block_of(run, i),
+                   packing ? block_of(run, i) : packed + i * bytes, (size_t)bytes);
+}
+
+static ALWAYS_INLINE void copy_by_size(struct run run, char *packed, int64_t bytes, bool packing)
+{
+    if (bytes == 8)
+        copy_loop(run, packed, 8, packing);
     else if (bytes == 4)
-        copy_loop(to, to_stride, from, from_stride, count, 4);
+        copy_loop(run, packed, 4, packing);
     else if (bytes == 16)
-        copy_loop(to, to_stride, from, from_stride, count, 16);
+        copy_loop(run, packed, 16, packing);
     else if (bytes == 2)
-        copy_loop(to, to_stride, from, from_stride, count, 2);
+        copy_loop(run, packed, 2, packing);
     else if (bytes == 1)
-        copy_loop(to, to_stride, from, from_stride, count, 1);
+        copy_loop(run, packed, 1, packing);
     else
-        copy_loop(to, to_stride, from, from_stride, count, (size_t)bytes);
+        copy_loop(run, packed, bytes, packing);
+}
+
+/* Each direction gets loops of its own. */
+static ALWAYS_INLINE void copy_run(struct run run, char *packed, int64_t bytes, bool packing)
+{
+    if (run.count == 1 && !run.offsets)
+        copy_bytes(packing ? packed : run.data, packing ? run.data : packed, (size_t)bytes);
+    else if (packing)
+        copy_by_size(run, packed, bytes, true);
+    else
+        copy_by_size(run, packed, bytes, false);
 }
 
 /* Whole turns of a piece, the first of which is at `data`. Nearly all bytes go this way. */
@@ -38,18 +64,24 @@ static ALWAYS_INLINE void copy_blocks(char *data, int64_t stride, char *packed, 
 static void copy_turns(const struct piece *piece, char *data, int64_t turns, char *packed,
                        bool packing)
 {
-    if (!piece->type) {
-        copy_blocks(data, piece->stride, packed, turns, piece->bytes, packing);
+    const struct datatype *type = piece->type;
+    if (!type) {
+        copy_run((struct run){data, NULL, piece->stride, turns}, packed, piece->bytes, packing);
         return;
     }
     for (; turns > 0; turns--, data = displaced(data, piece->stride), packed += piece->bytes) {
-        vector_each (inner, &piece->type->pieces) {
+        if (type->cell_offsets) {
+            copy_run((struct run){data, type->cell_offsets, 0, type->size / type->cell_bytes},
+                     packed, type->cell_bytes, packing);
+            continue;
+        }
+        vector_each (inner, &type->pieces) {
             char *start = displaced(data, inner->offset);
             if (inner->type)
                 copy_turns(inner, start, inner->count, packed + inner->packed_before, packing);
             else
-                copy_blocks(start, inner->stride, packed + inner->packed_before, inner->count,
-                            inner->bytes, packing);
+                copy_run((struct run){start, NULL, inner->stride, inner->count},
+                         packed + inner->packed_before, inner->bytes, packing);
         }
     }
 }
@@ -86,7 +118,7 @@ static void walk_piece(const struct piece *piece, char *base, int64_t skip, int6
         else if (piece->type)
             walk_element(piece->type, data, skip, taken, packed, packing);
         else
-            copy_blocks(data + skip, 0, packed, 1, taken, packing);
+            copy_run((struct run){data + skip, .count = 1}, packed, taken, packing);
         turn += turns;
         packed += turns * taken;
         bytes -= turns * taken;
@@ -102,8 +134,10 @@ static void walk_span(const struct span *span, int64_t skip, int64_t bytes, char
     /* Only the elements concerned are located, which keeps a short message to a long buffer
      * cheap. */
     const struct datatype *type = span->type;
-    int64_t first = skip / type->size;
-    struct span part = span_slice(*span, first, (skip + bytes - 1) / type->size - first + 1);
+    bool is_whole = bytes == span_bytes(span);
+    int64_t first = is_whole ? 0 : skip / type->size;
+    struct span part = span_slice(
+        *span, first, is_whole ? span->count : (skip + bytes - 1) / type->size - first + 1);
     struct footprint footprint = span_footprint(&part);
     char *low = process_locate(part.owner, displaced(part.address, footprint.low),
                                (size_t)(footprint.high - footprint.low));

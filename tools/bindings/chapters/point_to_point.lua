@@ -3,8 +3,15 @@
 local chapter = require("chapter").new({ "smpi/api/buffered.h", "smpi/api/partitions.h", "smpi/api/point_to_point.h" })
 local define, local_call, poll = chapter.define, chapter.local_call, chapter.poll
 
-local sent = "const_buffer buf(count datatype); count count; datatype datatype; target dest; send_tag tag; comm comm"
-local received = "buffer buf(count datatype); count count; datatype datatype; "
+-- As in MPICH, an empty message needs no type.
+chapter.kinds.element_type = {
+    c = chapter.kinds.datatype.c, type = chapter.kinds.datatype.type,
+    check = 'check_datatype(&call, "$", $ == MPI_DATATYPE_NULL && $1 == 0 ? MPI_BYTE : $, &args.$)',
+}
+
+local sent = [[const_buffer buf(count datatype); count count; element_type datatype(count); target dest; send_tag tag;
+    comm comm]]
+local received = "buffer buf(count datatype); count count; element_type datatype(count); "
 local envelope = "source source; receive_tag tag; comm comm"
 
 for letter, kind in pairs({ [""] = "STANDARD", s = "SYNCHRONOUS", b = "BUFFERED", r = "STANDARD" }) do
@@ -25,9 +32,9 @@ define("Irecv", received .. envelope .. "; new_request request", {
 local_call("Recv_init", received .. envelope .. "; new_request request", {
     sets = "$request = call_prepare(&call, REQUEST_RECEIVE, &$buf, source, tag)",
 })
-local exchanged = [[const_buffer sendbuf(sendcount sendtype); count sendcount; datatype sendtype; target dest;
-    send_tag sendtag; buffer recvbuf(recvcount recvtype); count recvcount; datatype recvtype; source source;
-    receive_tag recvtag; comm comm; ]]
+local exchanged = [[const_buffer sendbuf(sendcount sendtype); count sendcount; element_type sendtype(sendcount);
+    target dest; send_tag sendtag; buffer recvbuf(recvcount recvtype); count recvcount;
+    element_type recvtype(recvcount); source source; receive_tag recvtag; comm comm; ]]
 local replaced = received .. "target dest; send_tag sendtag; source source; receive_tag recvtag; comm comm; "
 define("Sendrecv", exchanged .. "status status", {
     sets = [[$status = message_exchange($comm, CHANNEL_PROGRAM, &$sendbuf, dest, sendtag, &$recvbuf, source, recvtag),
@@ -51,7 +58,8 @@ chapter.kinds.partition_count = { c = "MPI_Count $", check = chapter.kinds.count
 chapter.kinds.partitions = { c = "int $[]", type = "const int64_t *", check = chapter.kinds.ranks.check, stage = 2 }
 for name, side in pairs({ send = { "const_buffer", "dest", "true" }, recv = { "buffer", "source", "false" } }) do
     local_call("P" .. name .. "_init", ([[%s buf(count datatype); length partitions; partition_count count;
-            datatype datatype; target %s; send_tag tag; comm comm; info info; new_request request]]):format(side[1], side[2]), {
+            datatype datatype; target %s; send_tag tag; comm comm; info info; new_request request]])
+        :format(side[1], side[2]), {
         does = ("call_prepare_partitioned(&call, %s, &$buf, partitions, %s, tag, &$request)"):format(side[3], side[2]),
     })
 end
