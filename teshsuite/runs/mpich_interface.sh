@@ -31,6 +31,14 @@ diff ours.txt theirs.txt || fail "the values differ"
 attempt mpich_cc -Werror -fsyntax-only -include mpi.h "$build/include/mpi_functions.h"
 expect_status 0
 
+exports() {
+    nm -D --defined-only "$1" | awk '$3 ~ /^P?MPI_/ { print $3 }' | sort
+}
+exports "$(cc -print-file-name=libmpich.so)" >wanted
+(($(wc -l <wanted) > 1200)) || fail "too few of MPICH's functions were found"
+exports "$build/lib/libmaquette.so" | comm -13 - wanted >out
+expect_whole out ""
+
 for name in p2p-modes comm-groups coll-operations; do
     mpich_cc -I"$tests/programs" "$tests/programs/cases/$name.c" -o "$name"
     run -np "$(ranks_of "$name.c")" "./$name"
