@@ -5,6 +5,8 @@
 #ifndef MAQUETTE_MPI_H
 #define MAQUETTE_MPI_H
 
+#include "maquette.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -525,14 +527,6 @@ extern MPI_Fint *MPI_F_STATUS_IGNORE, *MPI_F_STATUSES_IGNORE;
 extern MPI_F08_status *MPI_F08_STATUS_IGNORE, *MPI_F08_STATUSES_IGNORE;
 
 MPI_Copy_function MPIR_Dup_fn;
-
-/* Computation that is simulated instead of run: so many flops on the rank's host. */
-void smpi_execute_flops(double flops);
-void smpi_execute_flops_benched(double flops);
-/* As much as the real machine would do in so many seconds. */
-void smpi_execute(double seconds);
-/* As much as one of the host's cores does in so many seconds. */
-void smpi_execute_benched(double seconds);
 
 #pragma GCC visibility pop
 

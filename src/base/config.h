@@ -13,6 +13,7 @@ enum { MAX_RANKS = 1 << 24 };
 
 /* In the order of their words in options.def. */
 enum placement_rule { PLACE_BY_CORES, PLACE_BY_NAMES };
+enum shared_style { SHARED_GLOBALLY, SHARED_LOCALLY, SHARED_NOT };
 enum polling_style { POLL_ADAPTIVE, POLL_SLEEPING };
 
 #define FIELD_NAME const char *

@@ -105,6 +105,59 @@ static bool is_protected(const struct elf_object *object, const char *page)
     return relro && header_contains(object, relro, page + PAGE_BYTES - 1);
 }
 
+static void overwrite(const struct elf_object *object, uintptr_t *word, uintptr_t value)
+{
+    char *page = (char *)word - (uintptr_t)word % PAGE_BYTES;
+    if (mprotect(page, PAGE_BYTES, PROT_READ | PROT_WRITE) != 0)
+        panic("cannot change the loader's tables of %s", object->path);
+    *word = value;
+    if (is_protected(object, page))
+        mprotect(page, PAGE_BYTES, PROT_READ);
+}
+
+/* The place of the next address that the loader has looked up by a name, which it stores. Null
+ * after the last. Start with a position of 0. */
+static uintptr_t *next_import(const struct elf_object *object, size_t *position, const char **name)
+{
+    static const int64_t tables[][2] = {{DT_RELA, DT_RELASZ}, {DT_JMPREL, DT_PLTRELSZ}};
+    const ElfW(Sym) *symbols = (void *)entry_address(object, DT_SYMTAB);
+    size_t before = 0;
+    for (size_t i = 0; i < LENGTH(tables); i++) {
+        const ElfW(Rela) *table = (void *)entry_address(object, tables[i][0]);
+        const ElfW(Dyn) *size = table ? find_entry(object, tables[i][1], 0) : NULL;
+        size_t count = size ? size->d_un.d_val / sizeof *table : 0;
+        while (*position < before + count) {
+            const ElfW(Rela) *relocation = &table[(*position)++ - before];
+            uint64_t type = ELF64_R_TYPE(relocation->r_info);
+            if (type != R_X86_64_GLOB_DAT && type != R_X86_64_JUMP_SLOT && type != R_X86_64_64)
+                continue;
+            *name =
+                entry_address(object, DT_STRTAB) + symbols[ELF64_R_SYM(relocation->r_info)].st_name;
+            return (uintptr_t *)at(object, relocation->r_offset);
+        }
+        before += count;
+    }
+    return NULL;
+}
+
+bool elf_imports(const struct elf_object *object, const char *prefix)
+{
+    const char *name = NULL;
+    for (size_t position = 0; next_import(object, &position, &name);)
+        if (text_after(name, prefix))
+            return true;
+    return false;
+}
+
+void elf_redirect(const struct elf_object *object, const char *name, void *function)
+{
+    const char *imported = NULL;
+    uintptr_t *place = NULL;
+    for (size_t position = 0; (place = next_import(object, &position, &imported));)
+        if (text_equals(imported, name))
+            overwrite(object, place, (uintptr_t)function);
+}
+
 /* Zeroes the size of an array of functions, and returns how many it had. */
 static size_t take_count(const struct elf_object *object, int64_t size_tag)
 {
@@ -112,12 +165,7 @@ static size_t take_count(const struct elf_object *object, int64_t size_tag)
     if (!entry)
         return 0;
     size_t count = entry->d_un.d_val / sizeof(void (*)(void));
-    char *page = (char *)&entry->d_un - (uintptr_t)&entry->d_un % PAGE_BYTES;
-    if (mprotect(page, PAGE_BYTES, PROT_READ | PROT_WRITE) != 0)
-        panic("cannot hold back the constructors of %s", object->path);
-    entry->d_un.d_val = 0;
-    if (is_protected(object, page))
-        mprotect(page, PAGE_BYTES, PROT_READ);
+    overwrite(object, &entry->d_un.d_val, 0);
     return count;
 }
 

@@ -26,6 +26,11 @@ const char *elf_needed(const struct elf_object *object, size_t position);
 /* Whether the name of a symbol that it imports or exports has this in it, in any case. */
 bool elf_mentions(const struct elf_object *object, const char *text);
 
+/* Whether it calls a function of another object's whose name starts so. */
+bool elf_imports(const struct elf_object *object, const char *prefix);
+/* Makes its calls of a function through its table of addresses go to another. */
+void elf_redirect(const struct elf_object *object, const char *name, void *function);
+
 /* Keeps the loader from running the object's constructors and destructors. */
 void elf_hold_constructors(struct elf_object *object);
 void elf_run_constructors(const struct elf_object *object, int argc, char **argv);

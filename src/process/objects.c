@@ -2,6 +2,7 @@
 
 #include "base/vector.h"
 #include "process/elf_object.h"
+#include "process/folded_malloc.h"
 #include "process/libc/interpose.h"
 #include "process/roster.h"
 
@@ -132,6 +133,8 @@ void objects_hold_constructors(void)
 void objects_privatise(void)
 {
     vector_each (object, &objects) {
+        if (!(*object)->is_privatised)
+            folded_malloc_redirect(&(*object)->elf);
         if ((*object)->is_private && !(*object)->is_privatised)
             elf_privatise(&(*object)->elf);
         (*object)->is_privatised = true;

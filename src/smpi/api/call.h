@@ -5,6 +5,7 @@
 #pragma once
 
 #include "smpi/api/job.h"
+#include "smpi/api/sampling.h"
 #include "smpi/core/comm.h"
 #include "smpi/core/timing.h"
 
@@ -47,6 +48,8 @@ static ALWAYS_INLINE struct call call_enter(const char *name)
     call.rank->call_name = name;
     if (LIKELY(!call.outer_name))
         rank_end_burst(call.rank);
+    else
+        sampling_refuse_call(call.rank, call.outer_name);
     return call;
 }
 

@@ -1,4 +1,4 @@
-/* The smpi_execute functions: computation that is simulated instead of run. */
+/* The small functions of maquette.h: declared computation, pauses, the clock and a rank's data. */
 #include "smpi/api/call.h"
 
 static void finish(struct call *call)
@@ -30,4 +30,41 @@ void smpi_execute(double seconds)
 void smpi_execute_benched(double seconds)
 {
     smpi_execute_flops(seconds * call_begin_query("smpi_execute_benched").rank->host_kind->speed);
+}
+
+static void set_unmeasured(const char *name, bool is_unmeasured)
+{
+    struct call call = call_enter(name);
+    call.rank->is_unmeasured = is_unmeasured;
+    call_leave(&call);
+}
+
+void smpi_bench_end(void)
+{
+    set_unmeasured("smpi_bench_end", true);
+}
+
+void smpi_bench_begin(void)
+{
+    set_unmeasured("smpi_bench_begin", false);
+}
+
+double simgrid_get_clock(void)
+{
+    struct rank *rank = call_begin_query("simgrid_get_clock").rank;
+    double date = process_read_clock();
+    rank->owed_delay = max_double(rank->owed_delay - rank->world->config->clock_cost, 0);
+    return date;
+}
+
+void *smpi_process_get_user_data(void)
+{
+    const struct rank *rank = call_begin_query("smpi_process_get_user_data").rank;
+    return map_get(&job_of(rank)->user_data, (uint64_t)rank->process.index);
+}
+
+void smpi_process_set_user_data(void *data)
+{
+    const struct rank *rank = call_begin_query("smpi_process_set_user_data").rank;
+    map_set(&job_of(rank)->user_data, (uint64_t)rank->process.index, data);
 }

@@ -31,8 +31,9 @@ struct job {
     struct directory *directory;             /* of ports and names, once a rank has used one */
     /* What few ranks have: see attributes.c, error_codes.c and infos.c. */
     struct map attributes, error_books, environments;
-    struct map null_files, datareps; /* likewise: see files.c and datareps.c */
-    struct map dropped_files;        /* see io/contents.h */
+    struct map samples, shared_calls, user_data; /* see sampling.c, shared_memory.c and execute.c */
+    struct map null_files, datareps;             /* likewise: see files.c and datareps.c */
+    struct map dropped_files;                    /* see io/contents.h */
 };
 
 static inline struct job *job_of(const struct rank *rank)

@@ -9,6 +9,7 @@
 #include "smpi/api/job.h"
 #include "smpi/api/outcome.h"
 #include "smpi/api/services.h"
+#include "smpi/api/shared_memory.h"
 #include "smpi/colls/selection.h"
 #include "smpi/core/group.h"
 #include "smpi/core/timing.h"
@@ -98,6 +99,7 @@ int run_program(const struct program *program, const struct handover *handover)
         machine_print_map(&run->machine);
     if (!world->config->simulate_computation)
         heap_use_huge_pages();
+    shared_memory_setup(world->config);
     process_setup(program, &world->ranks[0].process, sizeof(struct rank), world->capacity,
                   &rank_services);
     for (int i = 0; i < world->size; i++)

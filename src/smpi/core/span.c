@@ -177,6 +177,8 @@ void span_copy_into(const struct span *to, int64_t skip, const struct span *from
 {
     if (bytes == 0 || to->type->is_phantom || from->type->is_phantom)
         return;
+    if (UNLIKELY(folded_space.bytes) && (span_is_meaningless(to) || span_is_meaningless(from)))
+        return;
     if (is_steady_block(from, bytes)) {
         span_unpack(to, skip, bytes, span_block(from, bytes));
         return;
@@ -201,7 +203,7 @@ void span_copy_scattered(const struct span *to, const struct span *from, int64_t
 void span_copy_past_cache(const struct span *to, const struct span *from, int64_t bytes)
 {
     bool are_blocks = to->type->is_dense && from->type->is_dense && !to->type->is_phantom &&
-                      !from->type->is_phantom;
+                      !from->type->is_phantom && !folded_space.bytes;
     char *target = are_blocks ? span_block(to, bytes) : NULL;
     const char *source = target ? span_block(from, bytes) : NULL;
     if (source && (target + bytes <= source || source + bytes <= target))

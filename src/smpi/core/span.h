@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/copy.h"
-#include "process/process.h"
+#include "process/folded_memory.h"
 #include "smpi/core/datatype.h"
 
 #include <string.h>
@@ -71,10 +71,17 @@ void span_copy_past_cache(const struct span *to, const struct span *from, int64_
 void span_copy_into(const struct span *to, int64_t skip, const struct span *from, int64_t bytes);
 void span_copy_scattered(const struct span *to, const struct span *from, int64_t bytes);
 
+/* Whether it lies wholly in folded memory that has no meaning. */
+bool span_is_meaningless(const struct span *span);
+/* Does the copy, if there is anything to copy. False if it is an ordinary one, still to be done. */
+bool span_copy_folded(const struct span *to, const struct span *from, int64_t bytes);
+
 /* Copies the first packed `bytes`, which both must have. */
 static inline void span_copy(const struct span *to, const struct span *from, int64_t bytes)
 {
     if (bytes == 0 || to->type->is_phantom || from->type->is_phantom)
+        return;
+    if (UNLIKELY(folded_space.bytes) && span_copy_folded(to, from, bytes))
         return;
     if (LIKELY(to->type->is_dense && from->type->is_dense)) {
         char *target = span_block(to, bytes);

@@ -8,7 +8,8 @@
 
 static inline bool rank_is_measured(const struct rank *rank)
 {
-    return rank->world->config->simulate_computation && rank->stage == RANK_ACTIVE;
+    return rank->world->config->simulate_computation && rank->stage == RANK_ACTIVE &&
+           !rank->is_unmeasured;
 }
 
 /* The program's code takes over. */

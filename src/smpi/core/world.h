@@ -18,8 +18,9 @@ struct rank {
     /* Time that has passed for the rank, and not yet for the simulation: see timing.h. */
     double owed_work, owed_delay, owed_polls;
     enum rank_stage stage;
-    bool is_listening; /* it waits for any change in its requests or messages */
-    int idle_polls;    /* adaptive ones that have failed with nothing else in between */
+    bool is_listening;  /* it waits for any change in its requests or messages */
+    bool is_unmeasured; /* between smpi_bench_end() and smpi_bench_begin() */
+    int idle_polls;     /* adaptive ones that have failed with nothing else in between */
     struct actor actor;
     int host;
     int communicators; /* of which it is a member */

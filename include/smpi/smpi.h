@@ -1,0 +1,2 @@
+/* For programs written for SimGrid. */
+#include "../mpi.h"
