@@ -91,11 +91,11 @@ target_link_options(maquette PRIVATE LINKER:-z,initfirst LINKER:-z,defs LINKER:-
 
 # The commands
 
-# One flag for the compiler may follow.
+# Flags for the compiler may follow, in one text.
 function(add_compiler name compiler variable)
     add_executable(${name} tools/smpicc.c)
     target_compile_definitions(${name} PRIVATE
-        COMPILER="${compiler}" COMPILER_VARIABLE="${variable}" COMPILER_FLAG="${ARGN}")
+        COMPILER="${compiler}" COMPILER_VARIABLE="${variable}" COMPILER_FLAGS="${ARGN}")
     target_link_libraries(${name} PRIVATE simulator)
     add_dependencies(${name} maquette)
 endfunction()

@@ -1,6 +1,6 @@
 /* smpicc, smpicxx, smpif90 and smpiff: the system's compiler, with our headers and library. The
- * build defines COMPILER, COMPILER_VARIABLE through which users name another, and a COMPILER_FLAG
- * that may be empty. */
+ * build defines COMPILER, COMPILER_VARIABLE through which users name another, and COMPILER_FLAGS.
+ */
 #include "base/diag.h"
 #include "base/install_path.h"
 #include "base/text.h"
@@ -50,7 +50,8 @@ static struct wish read_wish(int argc, char **argv)
 static text_list command_for(const struct wish *wish)
 {
     const char *chosen = getenv(COMPILER_VARIABLE);
-    text_list words = text_split(chosen && *chosen ? chosen : COMPILER, " ");
+    text_list words =
+        text_split(text_format("%s " COMPILER_FLAGS, chosen && *chosen ? chosen : COMPILER), " ");
     text_list command = {0};
     vector_each (word, &words)
         if (**word)
@@ -60,8 +61,6 @@ static text_list command_for(const struct wish *wish)
     vector_push(&command, text_format("-I%s", install_path("include")));
     /* Or a large frame could step over its stack's guard, into another rank's stack. */
     vector_push(&command, "-fstack-clash-protection");
-    if (*COMPILER_FLAG)
-        vector_push(&command, COMPILER_FLAG);
     vector_each (argument, &wish->arguments)
         vector_push(&command, *argument);
     if (wish->links) {

@@ -54,6 +54,7 @@ static void call_through_caller(const struct errhandler *errhandler, intptr_t *h
     *error = MPI_SUCCESS;
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): its type is that of call_through
 static void call_closure(const struct errhandler *errhandler, intptr_t *handle, int *error)
 {
     ((handler_closure *)errhandler->function)(*handle, *error, errhandler->state);

@@ -54,6 +54,7 @@ program use_mpi
   call MPI_Init(error)
   call MPI_Comm_rank(MPI_COMM_WORLD, own_rank, error)
   call test_callbacks()
+  call test_loose_arguments()
   call test_texts()
   call test_topologies()
   call test_files()
@@ -87,6 +88,14 @@ contains
     call check(count == 5 .and. deletions == 6, 'a generalised request')
     call MPI_Sizeof(value, count, error)
     call check(count == 8, 'MPI_Sizeof')
+  end subroutine
+
+  subroutine test_loose_arguments()
+    integer :: values(3)
+    values = 10 * own_rank + [0, 1, 2]
+    call MPI_Alltoallv(MPI_IN_PLACE, 0, 0, MPI_DATATYPE_NULL, values, [1, 1, 1], [0, 1, 2], [MPI_INTEGER], &
+                       MPI_COMM_WORLD, error)
+    call check(all(values == own_rank + [0, 10, 20]), 'a scalar for an array, and the reverse')
   end subroutine
 
   subroutine test_texts()

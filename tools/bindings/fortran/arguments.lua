@@ -29,6 +29,9 @@ local is_logical = set("commute flag high periods remain_dims reorder weighted")
 local is_old = set([[Address Attr_delete Attr_get Attr_put Errhandler_create Errhandler_get Errhandler_set
     Keyval_create Keyval_free Type_extent Type_hindexed Type_hvector Type_lb Type_struct Type_ub]])
 
+local unchecked = "!GCC$$ ATTRIBUTES NO_ARG_CHECK :: $\n"
+local any_buffer = unchecked .. "type(*), dimension(*) :: $"
+
 local function plain(parameter, procedure)
     local type = parameter.type
     local f90 = is_handle[type] and "integer" or is_logical[parameter.name] and "logical" or numbers[type]
@@ -45,6 +48,11 @@ local function plain(parameter, procedure)
         f90 = ("%s%s :: %s"):format(f90, is_input and intent or "", name),
         f08 = ("%s%s :: %s"):format(is_handle[type] and "type(" .. type .. ")" or f90, intent, name),
     }
+    -- MPICH 4.0's `use mpi` checks nothing in a call with a buffer, so programs pass 0 for the arrays
+    -- that MPI_IN_PLACE makes needless, and an array for a datatype.
+    if procedure.has_buffer and (not is_scalar or type == "MPI_Datatype") then
+        kind.f90 = unchecked .. kind.f90
+    end
     if is_scalar and parameter.stars == 0 then
         kind.c = ("const %s *$"):format((is_narrow or is_handle[type]) and "int" or type)
         kind.pass = type == "MPI_File" and "MPI_File_f2c(*$)" or "*$"
@@ -62,7 +70,7 @@ end
 local function buffer(ts, attributes)
     ts.c = "const struct descriptor *$"
     return {
-        f90 = "!GCC$$ ATTRIBUTES NO_ARG_CHECK :: $\ntype(*), dimension(*) :: $", pass = "fortran_buffer($)",
+        f90 = any_buffer, pass = "fortran_buffer($)",
         f08 = "type(*), dimension(..)" .. attributes .. " :: $", ts = ts,
     }
 end
@@ -97,13 +105,15 @@ end
 
 local c_pointer = "type(c_ptr), intent(out) :: $"
 
+local function is_buffer(parameter)
+    return parameter.type == "void" and not set("attribute_val baseptr buffer_addr extra_state")[parameter.name]
+end
+
 local function untyped(parameter, procedure)
     if parameter.name == "baseptr" then
         return { f90 = numbers.MPI_Aint .. " :: $", f08 = c_pointer }
     elseif parameter.name == "buffer_addr" then
-        return { f90 = buffer({}, "").f90, f08 = c_pointer, before = "(void)$;", pass = "&(void *){NULL}", ts = {} }
-    elseif parameter.name ~= "attribute_val" and parameter.name ~= "extra_state" then
-        return choice(parameter, procedure)
+        return { f90 = any_buffer, f08 = c_pointer, before = "(void)$;", pass = "&(void *){NULL}", ts = {} }
     end
     local type = is_old[procedure.name] and "int" or "MPI_Aint"
     local is_output = procedure.name:find("_get")
@@ -175,8 +185,8 @@ local exceptions = {
 -- Returns nil for a declaration that no rule covers.
 local function kind_of(parameter, procedure)
     local type = parameter.type
-    local rule = type == "void" and untyped or type == "char" and text or type == "MPI_Status" and status
-        or (type:find("_function") or type:find("_fn$")) and callback or plain
+    local rule = is_buffer(parameter) and choice or type == "void" and untyped or type == "char" and text
+        or type == "MPI_Status" and status or (type:find("_function") or type:find("_fn$")) and callback or plain
     return exceptions[procedure.name .. "." .. parameter.name] or exceptions[parameter.name]
         or rule(parameter, procedure)
 end
@@ -187,4 +197,6 @@ local function expand(template, parameter, procedure)
     end))
 end
 
-return { handles = handles, is_old = is_old, numbers = numbers, kind_of = kind_of, expand = expand }
+return {
+    handles = handles, is_old = is_old, numbers = numbers, is_buffer = is_buffer, kind_of = kind_of, expand = expand,
+}

@@ -21,8 +21,10 @@ add_custom_command(
     DEPENDS ${generated}/modules.f90 VERBATIM)
 target_sources(maquette PRIVATE ${generated}/modules.o)
 
-# A module is for one compiler. With mpif.h, a routine is called with buffers of several types.
-add_compiler(smpif90 "${GFORTRAN}" SMPI_F90 -fallow-argument-mismatch)
-add_compiler(smpiff "${GFORTRAN}" SMPI_F77 -fallow-argument-mismatch)
+# A module is for one compiler. The flags are those of Debian's mpif90: with mpif.h, a routine is
+# called with buffers of several types, and old programs write X'FF' for Z'FF'.
+set(fortran_flags "-fallow-argument-mismatch -fallow-invalid-boz")
+add_compiler(smpif90 ${GFORTRAN} SMPI_F90 ${fortran_flags})
+add_compiler(smpiff ${GFORTRAN} SMPI_F77 ${fortran_flags})
 add_dependencies(commands smpif90 smpiff)
 list(APPEND aliases mpifort=smpif90 mpif90=smpif90 mpif77=smpiff)

@@ -35,17 +35,17 @@ local function parse(result, prefix, c_name, list)
         end
         table.insert(parameters, parameter)
         parameters[parameter.name] = parameter
+        procedure.has_buffer = procedure.has_buffer or arguments.is_buffer(parameter)
     end
     for _, parameter in ipairs(parameters) do
         parameter.kind = arguments.kind_of(parameter, procedure)
         if not parameter.kind then
             return nil
         end
-        procedure.has_choice = procedure.has_choice or (parameter.kind.ts and parameter.name ~= "buffer_addr")
     end
     -- The standard's name for the procedure behind a generic name of `use mpi_f08`.
     if not arguments.is_old[name] then
-        procedure.f08_name = c_name .. (procedure.has_choice and "_f08ts" or "_f08")
+        procedure.f08_name = c_name .. (procedure.has_buffer and "_f08ts" or "_f08")
     end
     return procedure
 end

@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# The three Fortran bindings, and their names and constants against MPICH's.
+# packages: gfortran libmpich-dev
+# shellcheck source=teshsuite/harness.sh
+source "$(dirname "$0")/../harness.sh"
+
+sources=$tests/programs/fortran
+mpich_headers=/usr/include/x86_64-linux-gnu/mpich
+mpich_library=/usr/lib/x86_64-linux-gnu/libmpichfort.so
+
+smpiff -O2 -w "$sources/fixed_form.f" "$sources/check.f90" -o fixed_form
+run -np 3 ./fixed_form
+expect_ok
+# Flags that change the names of procedures and the sizes of reals.
+smpiff -w -ff2c -fdefault-real-8 -fdefault-double-8 "$sources/fixed_form.f" "$sources/check.f90" -o fixed_form
+run -np 3 ./fixed_form
+expect_ok
+
+for program in use_mpi:3 use_mpi_f08:2; do
+    smpif90 -O2 -std=f2018 -Wall -Werror "$sources/${program%:*}.f90" "$sources/check.f90" -o program
+    run -np "${program#*:}" ./program
+    expect_ok
+done
+
+# A call that would lose data in silence ends the run.
+for case in "MPI_Isend(a(::2), 5, MPI_INTEGER, 0, 0, MPI_COMM_SELF, r):reach outside their array section" \
+    "MPI_Buffer_attach(a(::2), 16):must be contiguous"; do
+    echo "use mpi_f08; integer a(8); type(MPI_Request) r; call MPI_Init(); call ${case%:*}; end" >bad.f90
+    smpif90 bad.f90 -o bad
+    attempt smpirun -np 1 ./bad
+    expect_status 1
+    expect_in err "${case##*:}"
+done
+
+# Built with MPICH, with and without position-independent code.
+for program in fixed_form.f:-no-pie use_mpi.f90:-pie; do
+    gfortran -w -fallow-argument-mismatch "${program#*:}" -I$mpich_headers "$sources/${program%:*}" \
+        "$sources/check.f90" -lmpichfort -lmpich -o prebuilt
+    run -np 3 ./prebuilt
+    expect_ok
+done
+
+# Every procedure of MPICH's. It calls the large-count form of mpi_send_f08ts mpi_send_f08ts_large.
+procedures_of() {
+    nm -D --defined-only "$1" | sed -n 's/.* \(mpi_[a-z0-9_]*[a-z0-9]\)_$/\1/p' |
+        sed 's/_\(f08\|f08ts\)_large$/_c_\1/; s/_f08ts$/_f08/' | sort -u
+}
+procedures_of $mpich_library | grep -v ^mpi_delete_error_ >theirs.txt # misnamed MPIX_ ones
+(($(wc -l <theirs.txt) > 900)) || fail "too few procedures are compared"
+procedures_of "$build/lib/libmaquette.so" | comm -13 - theirs.txt >out
+expect_whole out ""
+
+# Every constant of its mpif.h, with the same value. Ours is valid in free form too.
+{
+    echo "implicit none; include 'mpif.h'"
+    sed -n 's/^ *PARAMETER *(\(MPI_[A-Z0-9_]*\)=.*/print *, "\1", \1/p' $mpich_headers/mpif.h
+    echo end
+} | sed 's/; /\n/' >values.f90
+smpif90 -std=f2008 values.f90 -o ours
+gfortran -I$mpich_headers values.f90 -o theirs
+(($(./theirs | wc -l) > 250)) || fail "too few values are compared"
+diff <(./ours 2>/dev/null) <(./theirs) || fail "the values differ"
