@@ -102,12 +102,22 @@ endfunction()
 add_compiler(smpicc cc SMPI_CC)
 add_compiler(smpicxx c++ SMPI_CXX)
 
-file(GLOB smpirun_sources CONFIGURE_DEPENDS tools/smpirun/*.c)
-add_executable(smpirun ${smpirun_sources})
-target_link_libraries(smpirun PRIVATE simulator)
-add_dependencies(smpirun maquette ${stand_ins})
+file(GLOB shared_sources CONFIGURE_DEPENDS tools/shared/*.c)
+add_library(shared-by-commands STATIC ${shared_sources})
+target_include_directories(shared-by-commands PUBLIC tools)
+target_link_libraries(shared-by-commands PUBLIC simulator)
 
-add_custom_target(commands DEPENDS smpicc smpicxx smpirun)
+# Its sources are the folder tools/NAME.
+function(add_command name)
+    file(GLOB command_sources CONFIGURE_DEPENDS tools/${name}/*.c)
+    add_executable(${name} ${command_sources})
+    target_link_libraries(${name} PRIVATE shared-by-commands)
+    add_dependencies(commands ${name})
+endfunction()
+
+add_custom_target(commands DEPENDS smpicc smpicxx)
+add_command(smpirun)
+add_dependencies(smpirun maquette ${stand_ins})
 
 set(aliases mpicc=smpicc mpicxx=smpicxx mpiexec=smpirun mpirun=smpirun)
 include(tools/bindings/fortran/build.cmake)

@@ -1,6 +1,7 @@
 #include "binary.h"
 
 #include "base/text.h"
+#include "shared/program_path.h"
 
 #include <elf.h>
 #include <fcntl.h>
@@ -16,30 +17,6 @@ enum { MAX_NAMES_SHOWN = 6 };
 
 #define REBUILD "build it again with smpicc, smpicxx or smpif90"
 
-static bool is_executable_file(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
-}
-
-/* The file that supervise() starts, or null. */
-static char *locate(const char *name)
-{
-    if (strchr(name, '/') || is_executable_file(name))
-        return text_format("%s%s", strchr(name, '/') ? "" : "./", name);
-    text_list folders = text_split(getenv("PATH") ? getenv("PATH") : "", ":");
-    char *path = NULL;
-    for (size_t i = 0; i < folders.count && !path; i++) {
-        path = text_format("%s/%s", folders.items[i], name);
-        if (!is_executable_file(path)) {
-            memory_free(path);
-            path = NULL;
-        }
-    }
-    text_list_free(&folders);
-    return path;
-}
-
 struct binary {
     char *path;
     const char *bytes; /* null unless it is a 64-bit ELF file */
@@ -50,7 +27,7 @@ struct binary {
 
 static struct binary open_binary(const char *name)
 {
-    struct binary binary = {locate(name)};
+    struct binary binary = {locate_program(name)};
     int fd = binary.path && is_executable_file(binary.path) ? open(binary.path, O_RDONLY) : -1;
     if (fd < 0)
         return binary;
