@@ -83,3 +83,18 @@ expect_between() {
 expect_us() {
     expect_between time "(($1) - 1e-4) * 1e-6" "(($1) + 1e-4) * 1e-6"
 }
+
+# line_of FILE LABEL: "FILE:N", for the line of programs/FILE that ends with the comment LABEL.
+line_of() {
+    echo "$1:$(grep -nE "(//|!) $2\$" "$tests/programs/$1" | cut -d: -f1)"
+}
+
+# expect_line FILE PATTERN: a whole line matches the shell pattern.
+expect_line() {
+    local line
+    while IFS= read -r line; do
+        # shellcheck disable=SC2053 # it is meant as a pattern
+        [[ $line == $2 ]] && return
+    done <"$1"
+    fail "no line of $1 is \"$2\""
+}

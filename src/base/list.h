@@ -39,3 +39,7 @@ static inline struct list_node *list_next(const struct list_node *list,
 {
     return node->next == list ? NULL : node->next;
 }
+
+/* The loop's body may not change the list. */
+#define list_each(node, list)                                                                      \
+    for (struct list_node * (node) = (list); (node); (node) = list_next(list, node))

@@ -1,10 +1,18 @@
 #include "base/memory.h"
 
 #include "base/diag.h"
+#include "base/vector.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+
+struct mapping {
+    const char *start;
+    size_t bytes;
+};
+
+static VECTOR(struct mapping) mappings;
 
 static void *require(void *memory, size_t bytes)
 {
@@ -46,10 +54,29 @@ void *memory_map(size_t bytes, enum page_use use)
     require(memory == MAP_FAILED ? NULL : memory, bytes);
     if (bytes >= HUGE_PAGE_BYTES)
         madvise(memory, bytes, use == PAGES_DENSE ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+    vector_push(&mappings, (struct mapping){memory, round_up(bytes, PAGE_BYTES)});
     return memory;
 }
 
 void memory_unmap(void *memory, size_t bytes)
 {
+    memory_disown(memory);
     munmap(memory, bytes);
+}
+
+const char *memory_mapping_end(const void *address)
+{
+    vector_each (mapping, &mappings)
+        if ((uintptr_t)address - (uintptr_t)mapping->start < mapping->bytes)
+            return mapping->start + mapping->bytes;
+    return NULL;
+}
+
+void memory_disown(void *memory)
+{
+    size_t place = mappings.count;
+    while (place > 0 && mappings.items[place - 1].start != memory)
+        place--;
+    if (place > 0)
+        mappings.items[place - 1] = vector_pop(&mappings);
 }

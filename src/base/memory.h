@@ -19,3 +19,8 @@ enum page_use {
 /* Zeroed pages that cost nothing until they are touched. */
 void *memory_map(size_t bytes, enum page_use use) __attribute__((returns_nonnull));
 void memory_unmap(void *memory, size_t bytes);
+
+/* The end of the mapping of ours that holds the address, or null. O(mappings). */
+const char *memory_mapping_end(const void *address);
+/* From now on the mapping holds the program's data, and is not one of ours. */
+void memory_disown(void *memory);

@@ -4,6 +4,8 @@
 
 #include "base/memory.h"
 
+#include <stdlib.h>
+
 #define VECTOR(type)                                                                               \
     struct {                                                                                       \
         type *items; /* NOLINT(bugprone-macro-parentheses) */                                      \
@@ -36,6 +38,11 @@ static inline void *vector_grown(void *items, size_t *room, size_t wanted, size_
 #define vector_last(vector) ((vector)->items[(vector)->count - 1])
 #define vector_pop(vector) ((vector)->items[--(vector)->count])
 #define vector_free(vector) memory_free((vector)->items)
+
+#define vector_sort(vector, compare)                                                               \
+    ((vector)->count > 1                                                                           \
+         ? qsort((vector)->items, (vector)->count, sizeof *(vector)->items, compare)               \
+         : (void)0)
 
 /* The loop's body may not change the vector's length. */
 #define vector_each(item, vector)                                                                  \

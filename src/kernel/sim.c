@@ -88,9 +88,11 @@ RARELY_CALLED static void give_context(struct sim *sim, struct actor *actor)
 /* The context to run next: that of an actor, or else that of sim_run()'s caller. */
 static inline struct context *choose_context(struct sim *sim, struct actor *leaving)
 {
-    if (leaving && UNLIKELY(leaving->stack.has_canary) && stack_overflowed(leaving->stack))
+    if (leaving && UNLIKELY(leaving->stack.has_canary) && stack_overflowed(leaving->stack)) {
         sim->overflowed = leaving;
-    sim->running = UNLIKELY(sim->overflowed) ? NULL : next_actor(sim);
+        sim->must_stop = true;
+    }
+    sim->running = UNLIKELY(sim->must_stop) ? NULL : next_actor(sim);
     if (!sim->running)
         return sim->caller;
     if (UNLIKELY(!sim->running->context))

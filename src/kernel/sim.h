@@ -30,6 +30,7 @@ struct sim {
     struct actor *running, *first_ready, *last_ready;
     struct deferred *deferred;
     size_t live_actors;
+    volatile bool must_stop;  /* at the next switch; a signal handler may set it */
     struct actor *overflowed; /* who was found to have overrun its stack; this stops the run */
     struct context *caller, **left_context;
     struct stack_pool stacks;

@@ -12,15 +12,6 @@ PRIVATE_LIBRARY(unwind, "libunwind.so.8", UNWIND_FUNCTIONS)
 
 enum { MAX_UNWOUND_FRAMES = 3 * BACKTRACE_DEPTH };
 
-/* The linker's marks for the start and the end of our code. */
-extern const char __ehdr_start[] __attribute__((visibility("hidden")));
-extern const char __etext[] __attribute__((visibility("hidden")));
-
-bool backtrace_is_ours(uintptr_t address)
-{
-    return address >= (uintptr_t)__ehdr_start && address < (uintptr_t)__etext;
-}
-
 static bool begin(struct backtrace *backtrace)
 {
     static bool is_missing;

@@ -21,8 +21,14 @@ void backtrace_of_context(struct backtrace *backtrace, const struct context *con
 /* Of what a signal has interrupted, from the last argument of its handler. */
 void backtrace_of_signal(struct backtrace *backtrace, void *signal_context);
 
-/* Whether the address is in Maquette's library. */
-bool backtrace_is_ours(uintptr_t address);
+/* The linker's marks for the start and the end of Maquette's library. */
+extern const char __ehdr_start[] __attribute__((visibility("hidden")));
+extern const char _end[] __attribute__((visibility("hidden")));
+
+static inline bool backtrace_is_ours(uintptr_t address)
+{
+    return address >= (uintptr_t)__ehdr_start && address < (uintptr_t)_end;
+}
 
 /* The program's call that has led here, from the return address of an entry point. That needs no
  * unwinding unless another entry point, such as Fortran's, stands in between. 0 if unknown. */

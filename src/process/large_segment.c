@@ -198,6 +198,7 @@ static void make_pool(struct large_segment *segment)
     /* Written once before any move, the pool is one memory object to the kernel. A slot that comes
      * back then merges with its neighbours, instead of costing a mapping. */
     *(volatile char *)pool = 0;
+    memory_disown(pool);
     segment->pool = pool + ((uintptr_t)segment->live - (uintptr_t)pool) % HUGE_PAGE_BYTES;
 }
 

@@ -22,6 +22,7 @@ static void flush_cxx_streams(void)
 
 bool process_flush_all(void)
 {
+    signals_note_ending();
     atomic_store(&threads_running,
                  0); /* what they do no longer matters, and must not stop a swap */
     flush_cxx_streams();
@@ -41,6 +42,6 @@ void process_fail(int status, const char *what)
     struct process *culprit = process_resident;
     process_flush_all();
     roster.services->report(culprit, what);
-    REAL(_exit)(status);
+    REAL(_exit)(roster.services->finish(status));
     __builtin_unreachable();
 }

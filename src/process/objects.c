@@ -186,3 +186,11 @@ void objects_construct_library(const void *dynamic_section)
     }
     vector_free(&order);
 }
+
+bool objects_are_private_at(const void *address)
+{
+    vector_each (object, &objects)
+        if ((*object)->is_private && elf_contains(&(*object)->elf, address))
+            return true;
+    return false;
+}

@@ -26,3 +26,6 @@ void objects_destruct(void);
 size_t objects_adopt_new(bool as_private);
 /* Runs the constructors that the resident process still owes to a library and its dependencies. */
 void objects_construct_library(const void *dynamic_section);
+
+/* Whether the address is in an object of which each process has its own copy. */
+bool objects_are_private_at(const void *address);

@@ -19,6 +19,13 @@ struct process {
     void **state;           /* see libc/interpose.h */
 };
 
+struct fatal_signal {
+    int number, code;    /* si_signo and si_code */
+    const void *address; /* of a fault */
+    void *context;       /* of what it has interrupted; null if the simulation has stopped itself */
+    bool is_from_outside; /* an interruption, which is no rank's doing */
+};
+
 /* What the simulation does for the resident process. Without `may_switch`, no other may run. */
 struct process_services {
     double (*read_clock)(bool may_switch);
@@ -28,9 +35,14 @@ struct process_services {
     /* As snprintf(). */
     int (*host_name)(char *name, size_t room);
     /* Write "rank 3 ... <what>" to standard error. A signal may strike while the simulator works
-     * for some other process than the resident; `address` is that of a fault, or null. */
+     * for some other process than the resident, and its report flushes the output itself. */
     void (*report)(struct process *process, const char *what);
-    void (*report_signal)(const char *what, const void *address);
+    void (*report_signal)(const struct fatal_signal *signal);
+    /* From a signal handler: has the simulation stop at its next switch, and then call
+     * process_interruption(). Returns whether the resident is outside any MPI call. */
+    bool (*stop_soon)(void);
+    /* The last step of every run, after its report. Returns the status to exit with. */
+    int (*finish)(int status);
 };
 
 struct program {
@@ -91,3 +103,10 @@ bool process_flush_all(void);
 _Noreturn void process_fail(int status, const char *what);
 /* Ends the real process, without any of the program's exit handlers. */
 _Noreturn void process_end_run(int status);
+
+bool signal_is_crash(int signal);
+const char *signal_name(int signal);
+/* The signal for which services->stop_soon() was called, or 0. */
+int process_interruption(void);
+/* Ends the run for a signal: reports, finishes, and dies of it. */
+_Noreturn void process_die(const struct fatal_signal *signal);

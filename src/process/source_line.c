@@ -146,6 +146,16 @@ static void read_debugging_information(struct source_line *source, Dwfl_Module *
     name_functions(source, unit, unit, address - bias);
 }
 
+static bool is_runtime(const char *object)
+{
+    static const char *const starts[] = {"libc.so",     "libm.so",        "libstdc++.so",
+                                         "libgcc_s.so", "libgfortran.so", "libasan.so"};
+    for (size_t i = 0; i < LENGTH(starts); i++)
+        if (text_after(object, starts[i]))
+            return true;
+    return false;
+}
+
 static struct source_line look_up(uintptr_t address)
 {
     Dl_info loaded = {0};
@@ -157,7 +167,8 @@ static struct source_line look_up(uintptr_t address)
     struct source_line source = {symbol ? readable_name(symbol)
                                         : text_format("%#lx", address - object->l_addr),
                                  .object = text_copy(basename(loaded.dli_fname))};
-    if (module)
+    source.is_runtime = is_runtime(source.object);
+    if (module && !source.is_runtime)
         read_debugging_information(&source, module, address);
     return source;
 }
@@ -178,4 +189,12 @@ char *source_line_text(const struct source_line *source)
 {
     return source->file ? text_format("%s at %s:%d", source->function, source->file, source->line)
                         : text_format("%s in %s", source->function, source->object);
+}
+
+void source_line_append_place(char **text, const struct source_line *source)
+{
+    if (source->file)
+        text_append(text, " at %s:%d", source->file, source->line);
+    else
+        text_append(text, " from %s", source->function);
 }

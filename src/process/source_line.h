@@ -9,6 +9,7 @@ struct source_line {
     const char *file;     /* as the compiler was given it; null without -g */
     int line;
     const char *object;                   /* the executable or library, without its folder */
+    bool is_runtime;                      /* that is the library of C, C++ or Fortran */
     const struct source_line *inlined_in; /* the call that the compiler has replaced by this code */
 };
 
@@ -17,3 +18,5 @@ const struct source_line *source_line_at(uintptr_t address);
 
 /* "solve at app.c:12", or without -g "solve in app". The text is the caller's. */
 char *source_line_text(const struct source_line *source);
+/* Adds " at app.c:12", or without -g " from solve". */
+void source_line_append_place(char **text, const struct source_line *source);

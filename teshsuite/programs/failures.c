@@ -1,8 +1,10 @@
 // usage: failures HOW   Every rank prints, with no end of line; then rank 1 fails in that way.
 #include "check.h"
+#include <assert.h>
 #include <err.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdint.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -21,6 +23,13 @@ static void *linger(void *unused)
     return unused;
 }
 
+static void free_twice(void)
+{
+    void *volatile block = malloc(1);
+    free(block);
+    free(block); // NOLINT(clang-analyzer-unix.Malloc)
+}
+
 static void go_wrong(const char *how)
 {
     pthread_t thread;
@@ -32,13 +41,23 @@ static void go_wrong(const char *how)
     if (strncmp(how, "abort", 5) == 0)
         MPI_Abort(MPI_COMM_WORLD, (int)strtol(how + 5, NULL, 10));
     if (strcmp(how, "segv") == 0)
-        *nowhere = 1;
+        *nowhere = 1; // segv
+    if (strcmp(how, "jump") == 0)
+        ((void (*)(void))nowhere)(); // jump
+    if (strcmp(how, "bad-buffer") == 0)
+        MPI_Send(nowhere + 4, 1, MPI_INT, 0, 0, MPI_COMM_WORLD); // bad-buffer
+    if (strcmp(how, "divide") == 0)
+        exit(getpid() / (int)(intptr_t)nowhere); // NOLINT(clang-analyzer-core.DivideZero)
+    if (strcmp(how, "assert") == 0)
+        assert(nowhere); // assert
+    if (strcmp(how, "free") == 0)
+        free_twice();
     if (strcmp(how, "raise") == 0)
         abort();
     if (strcmp(how, "overflow") == 0)
         exit(recurse(0));
     if (strncmp(how, "exit", 4) == 0)
-        exit(7);
+        exit(7); // exit
     if (strcmp(how, "pipe") == 0)
         raise(SIGPIPE);
     if (strcmp(how, "exec") == 0)
@@ -48,9 +67,7 @@ static void go_wrong(const char *how)
     if (strcmp(how, "thread") == 0)
         pthread_create(&thread, NULL, linger, NULL);
     if (strcmp(how, "rank") == 0)
-        MPI_Send(&value, 1, MPI_INT, 99, 0, MPI_COMM_WORLD);
-    if (strcmp(how, "mismatch") == 0)
-        MPI_Bcast(&value, 1, MPI_INT, 0, MPI_COMM_WORLD);
+        MPI_Send(&value, 1, MPI_INT, 99, 0, MPI_COMM_WORLD); // rank
 }
 
 int main(int argc, char **argv)

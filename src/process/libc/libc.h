@@ -21,6 +21,9 @@ extern bool fork_made_this_process;
 
 void signals_setup(void);
 bool signals_handling(void);
+bool signals_stack_holds(const void *address);
+/* The run is writing its last words, which a first interruption must not cut short. */
+void signals_note_ending(void);
 
 extern atomic_int threads_running;
 

@@ -1,6 +1,8 @@
 /* Signal handlers belong to one process. The real handler is always ours: it runs the resident
  * process's, or else ends the run without losing what has been printed. */
 #include "base/vector.h"
+#include "process/activity.h"
+#include "process/libc/fatal_signals.h"
 #include "process/libc/libc.h"
 #include "process/roster.h"
 
@@ -34,10 +36,20 @@ static bool is_among(int signal, const int *signals, size_t count)
     return false;
 }
 
+bool signal_is_crash(int signal)
+{
+    return is_among(signal, crashes, LENGTH(crashes));
+}
+
+bool signals_stack_holds(const void *address)
+{
+    return (uintptr_t)address - (uintptr_t)handler_stack < HANDLER_STACK_BYTES;
+}
+
 /* The stack tells, even after a handler has left by siglongjmp(). */
 bool signals_handling(void)
 {
-    return (uintptr_t)__builtin_frame_address(0) - (uintptr_t)handler_stack < HANDLER_STACK_BYTES;
+    return signals_stack_holds(__builtin_frame_address(0));
 }
 
 static struct sigaction *own_action(int signal)
@@ -49,45 +61,22 @@ static struct sigaction *own_action(int signal)
     return NULL;
 }
 
-static void restore_default(int signal)
-{
-    REAL(sigaction)(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
-    sigset_t only;
-    sigemptyset(&only);
-    sigaddset(&only, signal);
-    REAL(sigprocmask)(SIG_UNBLOCK, &only, NULL);
-}
-
-static void die(int signal, const void *address)
-{
-    static volatile sig_atomic_t is_dying;
-    if (!is_dying && process_resident && !roster_in_child()) {
-        is_dying = true;
-        char what[128];
-        snprintf(what, sizeof what, "%s signal %d (%s)",
-                 is_among(signal, crashes, LENGTH(crashes)) ? "crashed with" : "was interrupted by",
-                 signal, sigdescr_np(signal) ? sigdescr_np(signal) : "real-time");
-        /* What is surest comes first, since the rest relies on memory that may be damaged. */
-        streams_flush_own();
-        roster.services->report_signal(what, address);
-        process_flush_all();
-    }
-    restore_default(signal);
-    raise(signal);
-}
-
 static void dispatch(int signal, siginfo_t *info, void *context)
 {
-    struct sigaction *own = own_action(signal);
+    if (activity_takes_signal(signal, info, context))
+        return;
+    bool is_crash = signal_is_crash(signal);
+    bool would_recur = is_crash && info->si_code > 0;
+    struct sigaction *own = fatal_signal_is_pending() && !is_crash ? NULL : own_action(signal);
     struct sigaction action = own ? *own : inherited[signal];
     if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) {
-        bool would_recur = info->si_code > 0 && is_among(signal, crashes, LENGTH(crashes));
-        bool is_fatal =
-            action.sa_handler == SIG_DFL && !is_among(signal, harmless, LENGTH(harmless));
-        if (would_recur || is_fatal)
-            die(signal, would_recur ? info->si_addr : NULL);
+        if (would_recur ||
+            (action.sa_handler == SIG_DFL && !is_among(signal, harmless, LENGTH(harmless))))
+            fatal_signal_handle(info, context, is_crash);
         return;
     }
+    if (would_recur)
+        fatal_signal_note_fault(info, context);
     if (own && (action.sa_flags & SA_RESETHAND))
         *own = (struct sigaction){.sa_handler = SIG_DFL};
     if (action.sa_flags & SA_SIGINFO)

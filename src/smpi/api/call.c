@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+const void *fortran_caller;
+
 void call_refuse_outsider(const char *name)
 {
     if (process_resident)

@@ -24,6 +24,7 @@ struct call {
     const char *outer_name;    /* of the call that runs the program's code that made this one */
     struct endpoint *endpoint; /* its communicator, whose handler gets an error */
     const struct error_scope *scope; /* if set, its handler does instead */
+    const struct call_record *record, *outer_record;
     int error;
     char *detail; /* what was wrong */
     struct arena_list *temporaries;
@@ -45,6 +46,7 @@ static ALWAYS_INLINE struct call call_enter(const char *name)
         call_refuse_outsider(name);
     struct call call = call_begin_query(name);
     call.outer_name = call.rank->call_name;
+    call.outer_record = call.rank->call_record;
     call.rank->call_name = name;
     if (LIKELY(!call.outer_name))
         rank_end_burst(call.rank);
@@ -52,6 +54,24 @@ static ALWAYS_INLINE struct call call_enter(const char *name)
         sampling_refuse_call(call.rank, call.outer_name);
     return call;
 }
+
+/* The return address of the last Fortran entry point to be called, which goes on to a C one. */
+extern const void *fortran_caller;
+
+static inline const void *program_caller(const void *return_address)
+{
+    return UNLIKELY(backtrace_is_ours((uintptr_t)return_address)) ? fortran_caller : return_address;
+}
+
+/* Follows either of those two, in the entry point itself. */
+#define CALL_RECORD(call, is_entered, labels, count, ...)                                          \
+    const struct {                                                                                 \
+        struct call_record head;                                                                   \
+        int64_t values[(count) + !(count)];                                                        \
+    } record = {{labels, program_caller(__builtin_return_address(0))}, {__VA_ARGS__}};             \
+    (call).record = &record.head;                                                                  \
+    if (is_entered)                                                                                \
+    (call).rank->call_record = &record.head
 
 static inline void call_resume(const struct call *call)
 {
@@ -73,6 +93,7 @@ static ALWAYS_INLINE int call_leave(struct call *call)
 {
     arena_list_free(&call->rank->world->arena, call->temporaries);
     call->rank->call_name = call->outer_name;
+    call->rank->call_record = call->outer_record;
     if (LIKELY(!call->outer_name))
         rank_start_burst(call->rank);
     return call_end_query(call);
@@ -96,7 +117,7 @@ static inline int call_new_handle(const struct call *call, enum handle_kind kind
 
 static inline void *call_object(const struct call *call, enum handle_kind kind, int handle)
 {
-    return handle_object(job_of(call->rank)->handles, kind, handle, call->rank->process.index);
+    return rank_object(call->rank, kind, handle);
 }
 
 /* The same outside any call, for the resident rank. */

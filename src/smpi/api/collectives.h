@@ -1,6 +1,7 @@
 /* The collectives, on the call's communicator. */
 #pragma once
 
+#include "smpi/api/diagnosis/agreement.h"
 #include "smpi/api/topologies.h"
 #include "smpi/colls/collective.h"
 
@@ -69,6 +70,11 @@ static inline int call_collective(struct call *call, struct coll_form form,
         return call->error;
     if (args->op && args->in_place)
         args->send = args->receive;
+    check_agreement(call,
+                    !form.request        ? FORM_BLOCKING
+                    : form.is_persistent ? FORM_PERSISTENT
+                                         : FORM_NONBLOCKING,
+                    operation, args);
     return call_in_form(call, form, &(struct collective){call->endpoint, operation, *args});
 }
 

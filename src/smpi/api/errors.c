@@ -96,9 +96,10 @@ void call_raise(struct call *call, int error)
 {
     struct error_scope scope = scope_in_charge(call);
     const struct errhandler *errhandler = errhandler_or_default(call->rank, scope.errhandler);
-    if (errhandler->handle == MPI_ERRORS_ARE_FATAL || errhandler->handle == MPI_ERRORS_ABORT) {
+    if (errhandler_is_fatal(errhandler)) {
         const char *description = error_description(call->rank, error);
         call->rank->call_name = call->name;
+        call->rank->call_record = call->record;
         rank_fail(call->rank, EXIT_RUN_FAILED, "failed with %s%s%s",
                   description && *description ? description : "an error",
                   call->detail ? "\n  cause: " : "", call->detail ? call->detail : "");

@@ -25,6 +25,11 @@ struct errhandler *errhandler_create(enum handle_kind kind, any_function *functi
 MPI_Errhandler errhandler_handle(struct call *call, struct errhandler *errhandler);
 void errhandler_unref(struct errhandler *errhandler);
 
+static inline bool errhandler_is_fatal(const struct errhandler *errhandler)
+{
+    return errhandler->handle == MPI_ERRORS_ARE_FATAL || errhandler->handle == MPI_ERRORS_ABORT;
+}
+
 struct errhandler *errhandler_or_default(const struct rank *rank, struct errhandler *errhandler);
 /* Makes it an object's. Attach null when the object ends. */
 void errhandler_attach(struct errhandler **slot, struct errhandler *errhandler);

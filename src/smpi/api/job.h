@@ -2,15 +2,17 @@
 #pragma once
 
 #include "base/map.h"
+#include "process/backtrace.h"
 #include "smpi/api/handles.h"
 #include "smpi/core/world.h"
 
-/* The ranks that have exited with a status other than 0. */
+/* The ranks that have exited with a status other than 0, or without MPI_Finalize. */
 struct failed_exits {
     int count;
     const struct rank *first;
     int first_status;
     double first_date;
+    struct backtrace first_backtrace;
     struct event grace_end;
 };
 
@@ -25,6 +27,8 @@ struct job {
     int ranks_in_init;
     struct deferred end_of_init;
     struct failed_exits failed;
+    bool is_from_smpirun;
+    int (*finish)(struct job *job, int status); /* as in struct process_services */
     const struct program *program;
     const placement *universe;               /* where spawned ranks go */
     VECTOR(struct application) applications; /* that were spawned */
@@ -44,4 +48,10 @@ static inline struct job *job_of(const struct rank *rank)
 static inline struct rank *rank_of(struct process *process)
 {
     return CONTAINER_OF(process, struct rank, process);
+}
+
+/* Null for any integer that is not one of the rank's live handles of this kind. */
+static inline void *rank_object(const struct rank *rank, enum handle_kind kind, int handle)
+{
+    return handle_object(job_of(rank)->handles, kind, handle, rank->process.index);
 }

@@ -1,63 +1,149 @@
 #include "smpi/api/outcome.h"
 
 #include "base/text.h"
+#include "smpi/api/diagnosis/crash.h"
+#include "smpi/api/diagnosis/deadlock.h"
+#include "smpi/api/diagnosis/whereabouts.h"
+#include "smpi/api/diagnosis/wording.h"
+#include "smpi/core/task.h"
 
 #include <signal.h>
 
-enum { MAX_LISTED_RANKS = 8, GRACE_SECONDS = 1 };
+enum { GRACE_SECONDS = 1, INDENT = 2 };
 
 static const char stack_overflow_text[] =
     "overflowed its stack\n  hint: raise its size in KiB with --cfg=contexts/stack-size:N";
 
-static void report_at(const struct rank *rank, double date, const char *what)
+/* Frees the text, which may be null. */
+static void print(char *text)
+{
+    if (text)
+        fputs(text, stderr);
+    memory_free(text);
+}
+
+static double date_of(const struct rank *rank)
+{
+    return rank->world->sim.now + rank->owed_work + rank->owed_delay;
+}
+
+/* Allocates nothing, since the heap may be damaged. */
+static void print_headline(const struct rank *rank, double date, const char *what)
 {
     fprintf(stderr, "smpirun: error: at %.9g s%s%s, rank %d on %s %s\n", date,
             rank->call_name ? " in " : "", rank->call_name ? rank->call_name : "",
             rank->process.index, rank_host_name(rank).text, what);
 }
 
-void outcome_report(const struct rank *rank, const char *what)
+static void print_call_and_backtrace(const struct rank *rank, const struct backtrace *backtrace)
 {
-    report_at(rank, rank->world->sim.now + rank->owed_work + rank->owed_delay, what);
+    char *text = NULL;
+    word_call(&text, rank, INDENT);
+    word_backtrace(&text, backtrace, INDENT);
+    print(text);
 }
 
-void outcome_report_signal(const struct rank *rank, const char *what, const void *address)
+void outcome_report(const struct rank *rank, const char *what)
 {
-    const struct stack_pool *stacks = &rank->world->sim.stacks;
-    uintptr_t depth = (uintptr_t)rank->actor.stack.bottom - (uintptr_t)address;
-    outcome_report(rank, depth > 0 && depth <= stacks->guard_bytes ? stack_overflow_text : what);
+    print_headline(rank, date_of(rank), what);
+    struct backtrace backtrace;
+    rank_backtrace(rank, NULL, &backtrace);
+    print_call_and_backtrace(rank, &backtrace);
 }
 
 static void report_failed_exits(const struct failed_exits *failed)
 {
     if (failed->count == 0)
         return;
-    char *what = text_format("exited with status %d", failed->first_status);
+    char *what = failed->first_status ? text_format("exited with status %d", failed->first_status)
+                                      : text_copy("ended without calling MPI_Finalize");
     if (failed->count > 1)
         text_append(&what, ", the first of %d that failed", failed->count);
-    report_at(failed->first, failed->first_date, what);
+    print_headline(failed->first, failed->first_date, what);
     memory_free(what);
+    print_call_and_backtrace(failed->first, &failed->first_backtrace);
+}
+
+static void report_crash(const struct job *job, const struct fatal_signal *signal)
+{
+    const struct sim *sim = &job->world.sim;
+    const struct rank *rank = sim->running && process_on_main_thread ? actor_rank(sim->running)
+                                                                     : rank_of(process_resident);
+    char what[128];
+    snprintf(what, sizeof what, "%s signal %d (%s)",
+             signal_is_crash(signal->number) ? "crashed with" : "was interrupted by",
+             signal->number, signal_name(signal->number));
+    bool is_overflow = crash_is_overflow(sim, signal);
+    /* What is surest comes first, since the rest relies on memory that may be damaged. */
+    print_headline(rank, date_of(rank), is_overflow ? stack_overflow_text : what);
+    process_flush_all();
+    struct backtrace backtrace;
+    if (sim->running == &rank->actor || !process_on_main_thread)
+        backtrace_of_signal(&backtrace, signal->context);
+    else
+        rank_backtrace(rank, NULL, &backtrace);
+    char *cause = NULL;
+    if (!is_overflow)
+        word_crash_cause(&cause, signal, &backtrace);
+    print(cause);
+    print_call_and_backtrace(rank, &backtrace);
+}
+
+static void report_interruption(struct job *job, const struct fatal_signal *signal)
+{
+    struct world *world = &job->world;
+    struct needs needs = needs_gather(world);
+    process_flush_all();
+    report_failed_exits(&job->failed);
+    fprintf(stderr, "smpirun: error: at %.9g s, the run was interrupted by signal %d (%s)\n",
+            world->sim.now, signal->number, signal_name(signal->number));
+    char *text = NULL;
+    word_whereabouts(&text, world, &needs, signal->context, false);
+    print(text);
+    needs_destroy(&needs);
+}
+
+void outcome_report_signal(struct job *job, const struct fatal_signal *signal)
+{
+    if (signal->is_from_outside)
+        report_interruption(job, signal);
+    else
+        report_crash(job, signal);
+}
+
+static _Noreturn void end_run(struct job *job, int status)
+{
+    process_end_run(job->finish(job, status));
 }
 
 static void end_after_grace(struct event *grace_end)
 {
-    const struct failed_exits *failed = CONTAINER_OF(grace_end, struct failed_exits, grace_end);
+    struct job *job = CONTAINER_OF(grace_end, struct job, failed.grace_end);
     process_flush_all();
-    report_failed_exits(failed);
-    process_end_run(failure_status(failed->first_status));
+    report_failed_exits(&job->failed);
+    end_run(job, failure_status(job->failed.first_status));
 }
 
 void outcome_note_exit(const struct rank *rank, int status)
 {
-    struct failed_exits *failed = &job_of(rank)->failed;
+    struct job *job = job_of(rank);
+    struct failed_exits *failed = &job->failed;
     struct sim *sim = &rank->world->sim;
-    if (status == 0)
+    /* A program that runs alone has nobody to leave waiting. */
+    if (status == 0 && (rank->init_stage != RANK_ACTIVE || !job->is_from_smpirun))
         return;
-    if (failed->count++ == 0)
-        *failed = (struct failed_exits){1, rank, status, sim->now, {.fire = end_after_grace}};
+    /* A status of the program's own says more than a missing call. */
+    if (failed->count++ == 0 || (status != 0 && failed->first_status == 0)) {
+        failed->first = rank;
+        failed->first_status = status;
+        failed->first_date = sim->now;
+        failed->grace_end.fire = end_after_grace;
+        if (job->is_from_smpirun && rank->stage != RANK_FINALIZED)
+            backtrace_here(&failed->first_backtrace);
+    }
     /* A real launcher kills the job when a rank fails without MPI_Finalize. The others may have
      * something to say first, such as a usage text. */
-    if (rank->stage != RANK_FINALIZED && failed->grace_end.state == EVENT_IDLE)
+    if (status != 0 && rank->stage != RANK_FINALIZED && failed->grace_end.state == EVENT_IDLE)
         event_schedule(&sim->events, &failed->grace_end, sim->now + GRACE_SECONDS);
 }
 
@@ -66,44 +152,50 @@ void outcome_fail(struct rank *rank, int status, const char *what)
     process_flush_all();
     report_failed_exits(&job_of(rank)->failed);
     outcome_report(rank, what);
-    process_end_run(status);
+    end_run(job_of(rank), status);
 }
 
-static void report_deadlock(const struct world *world)
+static void report_deadlock(const struct world *world, char *explanation)
 {
-    size_t stuck = world->sim.live_actors;
-    fprintf(stderr,
-            "smpirun: error: deadlock at %.9g s: %zu of %d ranks wait for what cannot come\n",
-            world->sim.now, stuck, world->size);
-    size_t listed = 0;
-    const char *last_call = NULL;
-    for (const struct rank *rank = world->ranks; rank < world->ranks + world->size; rank++) {
-        /* Past the first few, only a rank that differs from the one before tells anything new. */
-        if (rank->stage == RANK_EXITED || listed >= 2 * (size_t)MAX_LISTED_RANKS ||
-            (listed >= MAX_LISTED_RANKS && rank->call_name == last_call))
-            continue;
-        fprintf(stderr, "  rank %d on %s waits in %s\n", rank->process.index,
-                rank_host_name(rank).text, rank->call_name);
-        last_call = rank->call_name;
-        listed++;
-    }
-    if (stuck > listed)
-        fprintf(stderr, "  and %zu more\n", stuck - listed);
+    int stuck = 0;
+    for (const struct rank *rank = world->ranks; rank < world->ranks + world->size; rank++)
+        stuck += rank->stage != RANK_EXITED;
+    fprintf(stderr, "smpirun: error: deadlock at %.9g s: %d of %d ranks %s for what cannot come\n",
+            world->sim.now, stuck, world->size, stuck == 1 ? "waits" : "wait");
+    print(explanation);
 }
 
-int outcome_conclude(const struct job *job, bool reports_exits)
+static int report_end(struct job *job, char *deadlock)
 {
-    const struct world *world = &job->world;
-    if (reports_exits)
+    struct world *world = &job->world;
+    if (job->is_from_smpirun) /* alone, a program needs no word on the status that it chose */
         report_failed_exits(&job->failed);
     if (world->sim.overflowed) {
-        outcome_report(CONTAINER_OF(world->sim.overflowed, struct rank, actor),
-                       stack_overflow_text);
+        outcome_report(actor_rank(world->sim.overflowed), stack_overflow_text);
         return EXIT_SIGNAL_BASE + SIGSEGV;
     }
-    if (world->sim.live_actors > 0)
-        report_deadlock(world);
+    if (deadlock)
+        report_deadlock(world, deadlock);
     if (job->failed.count > 0)
         return failure_status(job->failed.first_status);
-    return world->sim.live_actors > 0 ? EXIT_DEADLOCK : 0;
+    if (deadlock)
+        return EXIT_DEADLOCK;
+    print(unreceived_explain(world));
+    return 0;
+}
+
+int outcome_conclude(struct job *job)
+{
+    struct world *world = &job->world;
+    if (process_interruption())
+        process_die(&(struct fatal_signal){process_interruption(), .is_from_outside = true});
+    /* This reads the ranks' memory, which is out of reach once their output has been flushed. */
+    char *deadlock =
+        world->sim.live_actors > 0 && !world->sim.overflowed ? deadlock_explain(world) : NULL;
+    bool is_written = process_flush_all();
+    int status = report_end(job, deadlock);
+    if (is_written)
+        return status;
+    fputs("smpirun: error: some of the program's output could not be written\n", stderr);
+    return status ? status : EXIT_RUN_FAILED;
 }

@@ -9,10 +9,9 @@ void outcome_fail(struct rank *rank, int status, const char *what);
 
 /* Says which rank did `what`, where, when and in which call. */
 void outcome_report(const struct rank *rank, const char *what);
+/* Of a crash or an interruption. Writes out the ranks' output too. */
+void outcome_report_signal(struct job *job, const struct fatal_signal *signal);
 
-/* Likewise, unless the address of the fault shows a stack overflow. */
-void outcome_report_signal(const struct rank *rank, const char *what, const void *address);
-
-/* Once the simulation has stopped: reports what there is to report, and returns the exit status.
- * A program that runs alone needs no word on the status that it chose. */
-int outcome_conclude(const struct job *job, bool reports_exits);
+/* Once the simulation has stopped: writes out the ranks' output, reports what there is to report,
+ * and returns the exit status. */
+int outcome_conclude(struct job *job);

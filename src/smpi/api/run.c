@@ -84,9 +84,19 @@ static void print_summary(const struct run *run)
                                     .simulated_time = world->sim.now});
 }
 
+/* The one way out of a run, whatever ends it. The ranks' output and the report of a failure have
+ * been written. It may run on any stack, with ranks stopped in the middle of a call. */
+static int finish_run(struct job *job, int status)
+{
+    struct run *run = CONTAINER_OF(job, struct run, job);
+    if (job->is_from_smpirun && job->world.config->show_summary && job->world.sim.live_actors == 0)
+        print_summary(run);
+    return status;
+}
+
 int run_program(const struct program *program, const struct handover *handover)
 {
-    struct run *run = memory_zeroed(1, sizeof *run);
+    struct run *run = memory_map(sizeof *run, PAGES_SPARSE); /* see endless_polls.h */
     struct diag diag = {0};
     bool is_ready = prepare(run, handover, &diag);
     diag_print(&diag);
@@ -95,25 +105,17 @@ int run_program(const struct program *program, const struct handover *handover)
 
     struct world *world = &run->job.world;
     run->job.program = program;
+    run->job.is_from_smpirun = handover->is_from_smpirun;
+    run->job.finish = finish_run;
     if (world->config->show_map)
         machine_print_map(&run->machine);
     if (!world->config->simulate_computation)
         heap_use_huge_pages();
     shared_memory_setup(world->config);
     process_setup(program, &world->ranks[0].process, sizeof(struct rank), world->capacity,
-                  &rank_services);
+                  services_for(&run->job));
     for (int i = 0; i < world->size; i++)
         actor_start(&world->ranks[i].actor, &world->sim, run_rank);
     sim_run(&world->sim);
-
-    bool is_written = process_flush_all();
-    int status = outcome_conclude(&run->job, handover->is_from_smpirun);
-    if (!is_written) {
-        diag_error(&diag, COMMAND_LINE, "some of the program's output could not be written");
-        diag_print(&diag);
-        status = status ? status : EXIT_RUN_FAILED;
-    }
-    if (handover->is_from_smpirun && world->config->show_summary && world->sim.live_actors == 0)
-        print_summary(run);
-    return status;
+    return finish_run(&run->job, outcome_conclude(&run->job));
 }

@@ -4,6 +4,8 @@
 #include "smpi/api/outcome.h"
 #include "smpi/core/timing.h"
 
+static struct job *served_job; /* at the end of a run, no process is resident to lead to it */
+
 /* The C library may be called inside an MPI call too, by a reduction of the program's. */
 static struct rank *leave_program(void)
 {
@@ -43,6 +45,7 @@ static void serve_exit(int status)
 {
     struct rank *rank = leave_program();
     rank->call_name = NULL;
+    rank->call_record = NULL;
     rank_settle(rank);
     outcome_note_exit(rank, status);
     rank->stage = RANK_EXITED;
@@ -59,14 +62,27 @@ static void serve_report(struct process *process, const char *what)
     outcome_report(rank_of(process), what);
 }
 
-static void serve_signal_report(const char *what, const void *address)
+static void serve_signal_report(const struct fatal_signal *signal)
 {
-    struct rank *rank = rank_of(process_resident);
-    struct actor *running = rank->world->sim.running;
-    if (running && process_on_main_thread)
-        rank = CONTAINER_OF(running, struct rank, actor);
-    outcome_report_signal(rank, what, address);
+    outcome_report_signal(served_job, signal);
 }
 
-const struct process_services rank_services = {serve_clock,     serve_sleep,  serve_exit,
-                                               serve_host_name, serve_report, serve_signal_report};
+static bool serve_stop(void)
+{
+    served_job->world.sim.must_stop = true;
+    return process_resident && !rank_of(process_resident)->call_name;
+}
+
+static int serve_finish(int status)
+{
+    return served_job->finish(served_job, status);
+}
+
+const struct process_services *services_for(struct job *job)
+{
+    static const struct process_services services = {
+        serve_clock,  serve_sleep,         serve_exit, serve_host_name,
+        serve_report, serve_signal_report, serve_stop, serve_finish};
+    served_job = job;
+    return &services;
+}

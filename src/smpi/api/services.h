@@ -1,6 +1,6 @@
 /* What the simulation does when a rank reads a clock, sleeps, exits or crashes. */
 #pragma once
 
-#include "process/process.h"
+#include "smpi/api/job.h"
 
-extern const struct process_services rank_services;
+const struct process_services *services_for(struct job *job);

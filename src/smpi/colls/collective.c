@@ -1,5 +1,6 @@
 #include "smpi/colls/collective.h"
 
+#include "base/text.h"
 #include "smpi/colls/locality.h"
 #include "smpi/colls/selection.h"
 #include "smpi/core/task.h"
@@ -133,13 +134,11 @@ struct meeting *collective_meet(struct endpoint *endpoint, int operation, int ro
     if (meeting->joined == 1) {
         meeting->operation = operation;
         meeting->root = root;
-        meeting->call_name = endpoint->owner->call_name;
     } else if (meeting->operation != operation) {
-        rank_fail(endpoint->owner, EXIT_RUN_FAILED,
-                  "makes another collective call than a rank that calls %s", meeting->call_name);
+        meeting_refuse(meeting, endpoint->owner, "makes another collective call than", "");
     } else if (meeting->root != root) {
-        rank_fail(endpoint->owner, EXIT_RUN_FAILED,
-                  "gives root %d where another rank gives root %d", root, meeting->root);
+        meeting_refuse(meeting, endpoint->owner, text_format("gives root %d, unlike", root),
+                       text_format(" with root %d", meeting->root));
     }
     return meeting;
 }

@@ -18,6 +18,7 @@ struct comm *comm_create(struct world *world, struct group *group)
         memory_zeroed(1, sizeof *comm + (size_t)group->size * sizeof(struct endpoint));
     *comm = (struct comm){world,       group,           group->size,
                           group->size, comm->endpoints, .references = group->size};
+    list_append(&world->comms, &comm->in_world);
     struct meeting *first = meeting_create(world, 0);
     for (int rank = 0; rank < comm->size; rank++) {
         struct rank *owner = &world->ranks[group_world_rank(group, rank)];
@@ -68,6 +69,7 @@ static void comm_free(struct comm *comm)
         endpoint->owner->communicators--;
     }
     arena_free(&comm->world->arena, comm->endpoints[0].next_meeting, sizeof(struct meeting));
+    list_remove(&comm->world->comms, &comm->in_world);
     group_unref(comm->group);
     topology_unref(comm->topology);
     if (comm->within)
@@ -91,9 +93,12 @@ void comm_destroy(struct comm *comm)
 struct meeting *meeting_join(struct endpoint *endpoint)
 {
     struct meeting *meeting = endpoint->next_meeting;
-    if (meeting->joined++ == 0)
+    if (meeting->joined++ == 0) {
+        meeting->first = endpoint->owner;
+        meeting->first_site = rank_call_site(endpoint->owner);
         meeting->next =
             meeting_create(endpoint->comm->world, meeting->tag < INT_MAX ? meeting->tag + 1 : 0);
+    }
     endpoint->next_meeting = meeting->next;
     return meeting;
 }
@@ -102,4 +107,11 @@ void meeting_leave(struct meeting *meeting, struct comm *comm)
 {
     if (++meeting->left == comm->size)
         arena_free(&comm->world->arena, meeting, sizeof *meeting);
+}
+
+void meeting_refuse(const struct meeting *meeting, struct rank *rank, const char *what,
+                    const char *theirs)
+{
+    rank_fail(rank, EXIT_RUN_FAILED, "%s rank %d, which called %s%s", what,
+              meeting->first->process.index, call_site_text(meeting->first_site), theirs);
 }

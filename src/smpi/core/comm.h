@@ -37,7 +37,12 @@ struct meeting {
     int joined, left;
     int tag; /* distinct among the calls in progress */
     int operation, root;
-    const char *call_name;
+    struct call_terms {
+        int64_t bytes;
+        int reduction, form;
+    } terms; /* see api/diagnosis/agreement.h */
+    const struct rank *first;
+    struct call_site first_site;
     const void *plan;
     void *shared;
 };
@@ -56,6 +61,7 @@ struct comm {
     int first_in_both;
     bool is_too_many;               /* some member was at MAX_COMMUNICATORS */
     struct comm_topology *topology; /* may be null */
+    struct list_node in_world;
     struct endpoint endpoints[];
 };
 
@@ -91,3 +97,6 @@ static inline void comm_unref(struct comm *comm)
  * is. */
 struct meeting *meeting_join(struct endpoint *endpoint);
 void meeting_leave(struct meeting *meeting, struct comm *comm);
+/* Ends the run: "rank 2 ... <what> rank 0, which called MPI_Bcast at app.c:12<theirs>". */
+_Noreturn void meeting_refuse(const struct meeting *meeting, struct rank *rank, const char *what,
+                              const char *theirs) RARELY_CALLED;

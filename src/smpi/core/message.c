@@ -71,6 +71,7 @@ static inline struct message *message_create(struct endpoint *to, struct envelop
     message->visible_from = world->sim.now;
     message->state = MESSAGE_WAITING;
     message->has_copy = false;
+    message->sent_from = rank_call_site(sender->endpoint->owner).caller;
     sender->message = message;
     to->comm->references++;
     return message;
@@ -124,6 +125,7 @@ static inline void start_send(struct request *send, enum call_style style)
     int64_t bytes = span_bytes(&send->data);
     bool is_short = (double)bytes < world->config->detached_below;
     bool is_instant = send->kind == SEND_INSTANT;
+    world->activity++;
     if (UNLIKELY(world->has_overheads) && !is_instant &&
         (style != BLOCKING || is_short || send->kind != SEND_STANDARD))
         actor_sleep(

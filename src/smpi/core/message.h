@@ -25,7 +25,8 @@ struct message {
         MESSAGE_ARRIVED,
         MESSAGE_CANCELLED
     } state;
-    bool has_copy; /* of its own, in the arena */
+    bool has_copy;         /* of its own, in the arena */
+    const void *sent_from; /* the return address of the call */
     char short_copy[MESSAGE_SHORT_BYTES];
 };
 

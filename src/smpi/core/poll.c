@@ -1,5 +1,6 @@
 #include "smpi/core/poll.h"
 
+#include "smpi/core/endless_polls.h"
 #include "smpi/core/timing.h"
 
 #include <float.h>
@@ -66,6 +67,7 @@ inline void poll_catch_up(struct rank *rank)
 
 void poll_begin(struct rank *rank, enum poll_kind kind)
 {
+    endless_polls_enter(rank);
     if (rank->world->config->polling == POLL_SLEEPING)
         sleep_before_looking(rank, kind);
     else
@@ -86,19 +88,22 @@ static void nap(struct rank *rank)
     world->polling_ranks--;
 }
 
+size_t rank_program_stack_bytes(const struct rank *rank)
+{
+    const char *top = rank->actor.stack.bottom + rank->world->sim.stacks.stack_bytes;
+    const char *caller = rank->spin.caller;
+    return caller >= rank->actor.stack.bottom && caller < top ? (size_t)(top - caller) : 0;
+}
+
 static void watch_for_cycle(struct rank *rank)
 {
     struct spin *spin = &rank->spin;
     int watched = rank->idle_polls - POLLS_BEFORE_WATCHING;
     uint64_t digest = (uint64_t)watched; /* having blocked, it has done something */
-    if (process_resident == &rank->process) {
-        const char *top = rank->actor.stack.bottom + rank->world->sim.stacks.stack_bytes;
-        /* The program may be running on a stack of its own, of unknown size. */
-        bool is_on_ours = spin->caller >= rank->actor.stack.bottom && spin->caller < top;
-        if (is_on_ours)
-            digest = process_digest(spin->caller,
-                                    (size_t)min_int64(top - spin->caller, MAX_WATCHED_STACK_BYTES));
-    }
+    size_t stack_bytes = rank_program_stack_bytes(rank);
+    if (process_resident == &rank->process && stack_bytes > 0)
+        digest = process_digest(spin->caller,
+                                (size_t)min_int64((int64_t)stack_bytes, MAX_WATCHED_STACK_BYTES));
     if (watched == 0)
         *spin = (struct spin){.digest = digest};
     else
@@ -151,7 +156,8 @@ void poll_end(struct rank *rank, enum poll_kind kind, bool succeeded, double new
         int *failures = &rank->failed_polls[kind];
         *failures =
             succeeded ? 0 : *failures + (config->grow_poll_costs && *failures < INT32_MAX - 1);
-        return;
+    } else {
+        poll_owe(rank, cost_of(config, kind), succeeded, news_due);
     }
-    poll_owe(rank, cost_of(config, kind), succeeded, news_due);
+    endless_polls_leave(rank, succeeded || news_due < INFINITY);
 }

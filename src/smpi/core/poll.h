@@ -19,6 +19,9 @@
 
 enum { CALLER_REGISTER_BYTES = 5 * sizeof(void *) }; /* x86-64's, besides the frame pointer */
 
+/* From spin.caller to the top of the stack; 0 if the program runs on a stack of its own. */
+size_t rank_program_stack_bytes(const struct rank *rank);
+
 void poll_begin(struct rank *rank, enum poll_kind kind);
 /* `news_due` is a date at which the look is known to succeed, or INFINITY. */
 void poll_end(struct rank *rank, enum poll_kind kind, bool succeeded, double news_due);

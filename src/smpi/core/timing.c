@@ -64,5 +64,6 @@ double rank_read_clock(struct rank *rank, bool may_switch)
     rank->owed_polls = 0;
     double date = rank->world->sim.now + rank->owed_delay + rank->owed_work;
     rank->owed_delay += rank->world->config->clock_cost;
+    rank->world->activity++;
     return date;
 }

@@ -20,6 +20,7 @@ void transport_send(const struct endpoint *from, const struct endpoint *to, int6
                     void (*on_end)(void *subject), void *subject)
 {
     struct path *path = find_path(from, to);
+    from->comm->world->activity++;
     network_transfer(&from->comm->world->network, path, (double)(payload + ENVELOPE_BYTES), 0,
                      on_end, subject);
     path_unref(path);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "smpi/core/comm.h"
+#include "smpi/core/endless_polls.h"
 
 /* Only where ranks outnumber cores can one computation slow another. */
 static void share_crowded_hosts(struct world *world)
@@ -83,6 +84,7 @@ void world_destroy(struct world *world)
         memory_free(*cpu);
     }
     vector_free(&world->cpus);
+    endless_polls_destroy(world);
     paths_destroy(&world->paths);
     map_destroy(&world->groups);
     map_destroy(&world->last_turns);

@@ -7,6 +7,7 @@
 #include "platform/placement.h"
 #include "process/process.h"
 #include "process/stopwatch.h"
+#include "smpi/core/call_record.h"
 
 enum rank_stage { RANK_BEFORE_INIT, RANK_ACTIVE, RANK_FINALIZED, RANK_EXITED };
 enum poll_kind { POLL_TEST, POLL_PROBE, POLL_KINDS };
@@ -14,12 +15,14 @@ enum poll_kind { POLL_TEST, POLL_PROBE, POLL_KINDS };
 struct rank {
     struct process process; /* its index is the rank in the world */
     struct world *world;
-    const char *call_name; /* of the MPI call that it is in, or null */
+    const char *call_name;                 /* of the MPI call that it is in, or null */
+    const struct call_record *call_record; /* likewise; null for a call that keeps none */
     /* Time that has passed for the rank, and not yet for the simulation: see timing.h. */
     double owed_work, owed_delay, owed_polls;
     enum rank_stage stage;
     bool is_listening;  /* it waits for any change in its requests or messages */
     bool is_unmeasured; /* between smpi_bench_end() and smpi_bench_begin() */
+    bool polls_in_vain; /* see endless_polls.h */
     int idle_polls;     /* adaptive ones that have failed with nothing else in between */
     struct actor actor;
     int host;
@@ -52,7 +55,11 @@ struct world {
     int hosts_used;
     bool has_overheads;
 
-    size_t polling_ranks; /* those whose only event is the end of a poll */
+    size_t polling_ranks;      /* those whose only event is the end of a poll */
+    uint64_t activity;         /* counts messages, readings of a clock and polls that succeed */
+    int64_t polls_before_look; /* see endless_polls.h */
+    struct poll_watch *poll_watch;
+    struct list_node *comms; /* all that exist */
     const struct selection *collectives;
     /* Ends the run with a message about a rank. */
     void (*fail)(struct rank *rank, int status, const char *what);
@@ -85,6 +92,12 @@ void world_destroy(struct world *world);
 static inline struct host_name rank_host_name(const struct rank *rank)
 {
     return platform_host_name(rank->world->platform, rank->host);
+}
+
+static inline struct call_site rank_call_site(const struct rank *rank)
+{
+    return (struct call_site){rank->call_name,
+                              rank->call_record ? rank->call_record->caller : NULL};
 }
 
 _Noreturn void rank_fail(struct rank *rank, int status, const char *format, ...)

@@ -35,6 +35,7 @@ local function definition(procedure, is_f08)
     end
     local call = ("%s(%s);"):format(callee(procedure), table.concat(parts.pass, ", "))
     local body = parts.before
+    table.insert(body, "fortran_caller = __builtin_return_address(0);")
     table.insert(body, (procedure.result and "return " or procedure.has_ierror and "int error = " or "") .. call)
     table.move(parts.after, 1, #parts.after, #body + 1, body)
     if table.concat(body):find("&temporaries") then
