@@ -1,7 +1,7 @@
 #include "kernel/network.h"
 
 /* Cross-traffic is a twentieth of a flow. Counted in twentieths, weights are exact as floats. */
-#define FORWARD_WEIGHT 20.0F
+#define FORWARD_WEIGHT ((float)(1 / CROSS_TRAFFIC_SHARE))
 #define BACK_WEIGHT 1.0F
 /* Of a route that has a latency and no link. */
 #define UNBOUNDED_RATE 1e30
@@ -52,8 +52,7 @@ struct path *network_path(struct network *network, const struct route *route,
         latency += hop->kind->latency;
     double cap =
         LIKELY(route->hops.count > 0) ? route->hops.items[0].kind->bandwidth : UNBOUNDED_RATE;
-    if (config->tcp_window > 0 && 2 * latency * cap > config->tcp_window)
-        cap = config->tcp_window / (2 * latency);
+    cap = network_window_cap(config, latency, cap);
     cap = cross(path, back, BACK_WEIGHT, cross(path, route, FORWARD_WEIGHT, cap));
     path->latency = latency;
     path->penalty = penalty_of(config, route, latency);
@@ -61,15 +60,20 @@ struct path *network_path(struct network *network, const struct route *route,
     return path;
 }
 
+void network_set_bandwidth(struct network *network, uint32_t link, double bandwidth)
+{
+    sharing_set_capacity(&network->sharing, link, bandwidth * FORWARD_WEIGHT);
+}
+
 inline double network_delay(const struct network *network, const struct path *path, double bytes)
 {
     return path->latency * size_table_at(&network->config->latency_factor, bytes, 1);
 }
 
-inline void network_transfer(struct network *network, struct path *path, double bytes,
-                             double head_start, void (*on_end)(void *subject), void *subject)
+inline struct flow *network_transfer(struct network *network, struct path *path, double bytes,
+                                     double head_start, void (*on_end)(void *subject),
+                                     void *subject)
 {
-    flow_start(path, network_delay(network, path, bytes) - head_start,
-               bytes / size_table_at(&network->config->bandwidth_factor, bytes, 1), on_end,
-               subject);
+    return flow_start(path, network_delay(network, path, bytes) - head_start,
+                      network_work(network, bytes), on_end, subject);
 }

@@ -5,6 +5,9 @@
 #include "kernel/route.h"
 #include "kernel/sharing.h"
 
+/* Of a flow's rate, which loads its way back. */
+#define CROSS_TRAFFIC_SHARE 0.05
+
 struct network {
     struct sharing sharing;
     const struct config *config;
@@ -19,9 +22,26 @@ void network_destroy(struct network *network);
 struct path *network_path(struct network *network, const struct route *route,
                           const struct route *back);
 
+/* A rate, lowered to what the TCP window allows. */
+static inline double network_window_cap(const struct config *config, double latency, double rate)
+{
+    return config->tcp_window > 0 && 2 * latency * rate > config->tcp_window
+               ? config->tcp_window / (2 * latency)
+               : rate;
+}
+
+/* For a link whose flows are all paused. */
+void network_set_bandwidth(struct network *network, uint32_t link, double bandwidth);
+
+/* The bytes for which a transfer of `bytes` is charged on its links. */
+static inline double network_work(const struct network *network, double bytes)
+{
+    return bytes / size_table_at(&network->config->bandwidth_factor, bytes, 1);
+}
+
 /* The time for which a transfer of `bytes` waits before it uses any bandwidth. */
 double network_delay(const struct network *network, const struct path *path, double bytes);
 /* Calls on_end(subject) once `bytes` have crossed the path. They set out `head_start` seconds
  * ago. */
-void network_transfer(struct network *network, struct path *path, double bytes, double head_start,
-                      void (*on_end)(void *subject), void *subject);
+struct flow *network_transfer(struct network *network, struct path *path, double bytes,
+                              double head_start, void (*on_end)(void *subject), void *subject);

@@ -195,8 +195,8 @@ static void end_delay(struct event *event)
         flow_join_links(flow);
 }
 
-inline void flow_start(struct path *path, double delay, double work, void (*on_end)(void *subject),
-                       void *subject)
+inline struct flow *flow_start(struct path *path, double delay, double work,
+                               void (*on_end)(void *subject), void *subject)
 {
     struct sim *sim = path->sharing->sim;
     struct flow *flow = flow_create(path, on_end, subject);
@@ -207,6 +207,7 @@ inline void flow_start(struct path *path, double delay, double work, void (*on_e
         event_schedule(&sim->events, &flow->event, sim->now + delay);
     else
         end_delay(&flow->event);
+    return flow;
 }
 
 static inline void leave_links(struct flow *flow)
@@ -235,6 +236,29 @@ double flow_suspend(struct flow *flow)
     flow->paced_level = 0;
     leave_links(flow);
     return work;
+}
+
+double flow_pause(struct flow *flow)
+{
+    if (flow->event.fire != end_delay)
+        flow->work = flow_suspend(flow);
+    return flow->work * flow->inverse_penalty;
+}
+
+void flow_resume(struct flow *flow, struct path *path)
+{
+    flow->work *= flow->inverse_penalty * path->penalty;
+    flow->inverse_penalty = 1 / path->penalty;
+    path_unref(flow->path);
+    flow->path = path;
+    if (flow->event.fire != end_delay)
+        flow_join_links(flow);
+}
+
+void sharing_set_capacity(struct sharing *sharing, uint32_t link, double capacity)
+{
+    sharing->links[link].capacity = capacity;
+    link_reset(&sharing->links[link]);
 }
 
 inline void flow_conclude(struct flow *flow)
