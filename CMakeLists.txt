@@ -26,6 +26,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototy
 find_library(BOOST_CONTEXT_ARCHIVE libboost_context.a REQUIRED)
 find_library(EXPAT_ARCHIVE libexpat.a REQUIRED)
 find_program(LUA NAMES lua5.4 lua REQUIRED)
+find_path(LUA_HEADERS lualib.h PATH_SUFFIXES lua5.4 lua-5.4 lua54 REQUIRED)
 
 # The MPI header and entry points
 
@@ -71,6 +72,14 @@ set(api_sources ${sources})
 list(FILTER api_sources INCLUDE REGEX "/src/smpi/api/([a-z]+/)?[^/]*$")
 list(REMOVE_ITEM sources ${api_sources})
 set_source_files_properties(src/smpi/core/op.c PROPERTIES COMPILE_OPTIONS -fwrapv)
+
+# What a Lua platform can call is written in Lua, and goes into the library as bytes.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/platform/prelude.lua)
+file(READ src/platform/prelude.lua prelude HEX)
+string(REGEX REPLACE ".." "0x\\0," prelude ${prelude})
+file(CONFIGURE OUTPUT ${generated}/prelude.inc CONTENT "${prelude}\n")
+set_source_files_properties(src/platform/script.c PROPERTIES
+    COMPILE_OPTIONS "-isystem${LUA_HEADERS};-I${generated}")
 
 add_library(simulator STATIC ${sources})
 add_dependencies(simulator bindings)

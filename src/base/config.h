@@ -14,7 +14,13 @@ enum { MAX_RANKS = 1 << 24 };
 /* In the order of their words in options.def. */
 enum placement_rule { PLACE_BY_CORES, PLACE_BY_NAMES };
 enum shared_style { SHARED_GLOBALLY, SHARED_LOCALLY, SHARED_NOT };
+enum network_rule { NETWORK_FLOWS, NETWORK_IB, NETWORK_CONSTANT };
+enum plugin { PLUGIN_NONE, PLUGIN_HOST_ENERGY, PLUGIN_LINK_ENERGY };
 enum polling_style { POLL_ADAPTIVE, POLL_SLEEPING };
+
+struct ib_factors {
+    double receiving, sending, crowding;
+};
 
 #define FIELD_NAME const char *
 #define FIELD_FLAG bool
@@ -22,6 +28,7 @@ enum polling_style { POLL_ADAPTIVE, POLL_SLEEPING };
 #define FIELD_COUNT(lowest, highest) int
 #define FIELD_COUNT_OR_AUTO(lowest, highest) int /* 0 for auto */
 #define FIELD_FACTORS struct size_table
+#define FIELD_IB_FACTORS struct ib_factors
 #define FIELD_COSTS struct size_table
 #define FIELD_BYTES double
 #define FIELD_BYTES_OR_AUTO double

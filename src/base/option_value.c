@@ -75,6 +75,20 @@ bool value_parse_costs(const struct value_kind *kind, const char *text, void *fi
     return size_table_parse_costs(field, text);
 }
 
+bool value_parse_ib_factors(const struct value_kind *kind, const char *text, void *field)
+{
+    (void)kind;
+    double factors[3] = {0};
+    text_list words = text_split(text, ";");
+    bool valid = words.count == LENGTH(factors);
+    for (size_t i = 0; valid && i < words.count; i++)
+        valid =
+            text_to_double(words.items[i], &factors[i]) && factors[i] >= 1e-3 && factors[i] <= 1e3;
+    text_list_free(&words);
+    *(struct ib_factors *)field = (struct ib_factors){factors[0], factors[1], factors[2]};
+    return valid;
+}
+
 void value_release_table(void *field)
 {
     size_table_clear(field);

@@ -22,6 +22,7 @@ bool value_parse_count(const struct value_kind *kind, const char *text, void *fi
 bool value_parse_number(const struct value_kind *kind, const char *text, void *field);
 bool value_parse_factors(const struct value_kind *kind, const char *text, void *field);
 bool value_parse_costs(const struct value_kind *kind, const char *text, void *field);
+bool value_parse_ib_factors(const struct value_kind *kind, const char *text, void *field);
 void value_release_table(void *field);
 
 /* The position of a word among "these|words", ignoring case, or -1. */
@@ -43,6 +44,7 @@ int value_find_word(const char *words, const char *word);
     .wanted = "a positive number, or a table such as 0:1.5;65536:2"}
 #define KIND_COSTS {value_parse_costs, value_release_table, \
     .wanted = "a table such as 0:1e-6:2e-10;65536:4e-6:0"}
+#define KIND_IB_FACTORS {value_parse_ib_factors, .wanted = "three numbers from 0.001 to 1000, such as 0.965;0.925;1.35"}
 #define KIND_BYTES VALUE_NUMBER("a size such as 65536 or 64KiB", UNITS_SIZE, 0, 1e300, NULL)
 #define KIND_BYTES_OR_AUTO VALUE_NUMBER("a size such as 4096, or auto", UNITS_SIZE, 0, 1e300, "auto")
 #define KIND_SECONDS VALUE_NUMBER("a time such as 1e-6 or 50ns", UNITS_TIME, 0, 1e12, NULL)

@@ -35,6 +35,20 @@ void event_schedule(struct event_queue *queue, struct event *event, double date)
 /* Does nothing to an idle event. */
 void event_cancel(struct event_queue *queue, struct event *event);
 
+/* A background event happens in its turn, but is not counted as pending, so it keeps no simulation
+ * going. It cannot be moved or cancelled, and its `fire` must start with the second function. */
+static inline void event_schedule_background(struct event_queue *queue, struct event *event,
+                                             double date)
+{
+    event_schedule(queue, event, date);
+    queue->pending--;
+}
+
+static inline void event_note_background_fired(struct event_queue *queue)
+{
+    queue->pending++;
+}
+
 /* Requires a pending event. */
 static inline struct event *event_earliest(const struct event_queue *queue)
 {

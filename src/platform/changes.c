@@ -237,12 +237,9 @@ static bool change_link_kind(struct change *change, const char *name, struct lin
 /* A half also answers to the name of its cable. */
 static bool names_link(const struct change *change, struct link_name name)
 {
-    char *suffix = strrchr(name.text, '_');
     if (names(change, name.text))
         return true;
-    if (!suffix || !words_include("_UP _DOWN", suffix))
-        return false;
-    *suffix = '\0';
+    link_name_drop_half(&name);
     return names(change, name.text);
 }
 

@@ -67,6 +67,9 @@ struct link_name {
     char text[MAX_NAME_BYTES + 128];
 };
 
+/* Cuts off any _UP or _DOWN. */
+void link_name_drop_half(struct link_name *name);
+
 /* Hosts are given by index within the cluster. */
 struct host_name cluster_host_name(const struct cluster *cluster, int host);
 /* -1 if it has no such host. */

@@ -6,6 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+void link_name_drop_half(struct link_name *name)
+{
+    char *suffix = strrchr(name->text, '_');
+    if (suffix && (text_equals(suffix, half_suffix(UP)) || text_equals(suffix, half_suffix(DOWN))))
+        *suffix = '\0';
+}
+
 struct node_label cluster_node_label(const struct cluster *cluster, uint32_t node)
 {
     if (node >= (uint32_t)cluster->hosts)

@@ -28,6 +28,7 @@ struct mount {
     const char *path;
     const struct disk *disk;
     const struct mount *next; /* an earlier one */
+    bool is_local;
 };
 
 struct host_kind {

@@ -5,8 +5,6 @@
 #include <errno.h>
 #include <string.h>
 
-#define UTF8_MARK "\xEF\xBB\xBF"
-
 char *input_path(const char *directory, const char *name)
 {
     return directory && *name != '/' ? text_format("%s/%s", directory, name) : text_copy(name);

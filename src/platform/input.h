@@ -5,6 +5,8 @@
 
 #include <stdio.h>
 
+#define UTF8_MARK "\xEF\xBB\xBF"
+
 /* The path of `name` as seen from `directory`, which may be null. The caller frees it. */
 char *input_path(const char *directory, const char *name);
 /* `what` is for the message, such as "hostfile". */

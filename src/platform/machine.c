@@ -2,6 +2,7 @@
 
 #include "platform/builtin.h"
 #include "platform/input.h"
+#include "platform/script.h"
 #include "platform/xml.h"
 
 #include <string.h>
@@ -19,14 +20,17 @@ static bool load_platform(struct platform *platform, struct launch *launch, stru
                           struct diag *diag)
 {
     const char *extension = strrchr(source.name, '.');
-    if (extension && words_include(".so .dylib .lua", extension)) {
+    if (extension && words_include(".so .dylib", extension)) {
         diag_error(diag, (struct place){source.name, 0}, "a library cannot serve as a platform");
         return diag_hint(diag, "describe the machine in XML or Lua");
     }
     FILE *file = input_open(source.directory, source.name, "platform", diag);
     if (!file)
         return false;
-    bool valid = platform_read_xml(platform, file, source, diag);
+    bool valid =
+        extension && strcasecmp(extension, ".lua") == 0
+            ? platform_read_lua(platform, file, source, launch->config.script_seconds, diag)
+            : platform_read_xml(platform, file, source, diag);
     fclose(file);
     if (!valid || platform->settings.count == 0)
         return valid;

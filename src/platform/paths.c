@@ -25,15 +25,27 @@ void paths_destroy(struct paths *paths)
     vector_free(&paths->back_route.hops);
 }
 
+inline bool paths_route(struct paths *paths, int source, int target)
+{
+    const struct config *config = paths->network->config;
+    if (UNLIKELY(config->network_rule == NETWORK_CONSTANT)) {
+        paths->route.latency = 1; /* which the latency factor multiplies */
+        return true;
+    }
+    if (!routing_between_hosts(&paths->routing, source, target, &paths->route))
+        return false;
+    /* A one-way route has no way back to load. */
+    if (config->cross_traffic &&
+        !routing_between_hosts(&paths->routing, target, source, &paths->back_route))
+        route_clear(&paths->back_route);
+    return true;
+}
+
 static __attribute__((noinline)) struct path *compute(struct paths *paths, int from, int to)
 {
-    if (!routing_between_hosts(&paths->routing, from, to, &paths->route))
-        return NULL;
-    /* A one-way route has no way back to load. */
-    if (paths->network->config->cross_traffic &&
-        !routing_between_hosts(&paths->routing, to, from, &paths->back_route))
-        route_clear(&paths->back_route);
-    return network_path(paths->network, &paths->route, &paths->back_route);
+    return paths_route(paths, from, to)
+               ? network_path(paths->network, &paths->route, &paths->back_route)
+               : NULL;
 }
 
 static void remember(struct paths *paths, struct known_path *set, uint64_t hosts)

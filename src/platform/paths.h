@@ -26,5 +26,7 @@ void paths_init(struct paths *paths, const struct platform *platform, struct net
 /* The paths themselves go with the network. */
 void paths_destroy(struct paths *paths);
 
+/* Fills `route`, and `back_route` if there is cross-traffic. False as below. */
+bool paths_route(struct paths *paths, int source, int target);
 /* A new reference, or null if nothing joins the two hosts: `routing.problem` then says why. */
 struct path *paths_find(struct paths *paths, int source, int target);

@@ -49,7 +49,7 @@ struct platform {
     uint32_t links;
     struct link_kind implicit_loopback;
     bool loops_back; /* whether it replaces the network for a host that talks to itself */
-    bool has_overheads, has_wattages, has_varying_hosts;
+    bool has_overheads, has_wattages, has_host_profiles;
     struct map changed_hosts, changed_links; /* kinds by number, where one differs from its block */
 
     VECTOR(struct link_block) link_blocks;

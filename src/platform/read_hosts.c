@@ -23,7 +23,6 @@ static bool read_speeds(struct platform *platform, struct host_kind *kind,
                               kind->pstates);
     kind->speeds = speeds;
     kind->pstates = pstates;
-    platform->has_varying_hosts |= pstates > 1;
     return valid || element_reject(element, "speed", "give a positive speed, such as %s",
                                    units_examples(UNITS_SPEED));
 }
@@ -188,7 +187,7 @@ static const struct disk *find_disk(const struct platform *platform, int host, c
 {
     for (const struct mount *mount = platform_host_kind(platform, host)->mounts; mount;
          mount = mount->next)
-        if (mount->disk && mount->disk->host == host && text_equals(mount->disk->id, id))
+        if (mount->is_local && text_equals(mount->disk->id, id))
             return mount->disk;
     return NULL;
 }
@@ -212,6 +211,7 @@ bool read_disk(struct builder *builder, const struct element *element)
     platform->disks++;
     builder->mount = add_mount(builder, "/");
     builder->mount->disk = disk;
+    builder->mount->is_local = true;
     return element_quantity(element, "read_bw", UNITS_BANDWIDTH, ABOVE_ZERO,
                             &disk->read_bandwidth) &&
            element_quantity(element, "write_bw", UNITS_BANDWIDTH, ABOVE_ZERO,

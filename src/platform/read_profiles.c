@@ -86,7 +86,7 @@ bool read_host_profiles(struct builder *builder, const struct element *element,
         read_file_attribute(builder, element, "availability_file", PROFILE_SPEED, profiles) &&
         read_file_attribute(builder, element, "speed_file", PROFILE_SPEED, profiles) &&
         read_file_attribute(builder, element, "state_file", PROFILE_STATE, profiles);
-    builder->platform->has_varying_hosts |= profiles[PROFILE_SPEED] || profiles[PROFILE_STATE];
+    builder->platform->has_host_profiles |= profiles[PROFILE_SPEED] || profiles[PROFILE_STATE];
     return valid;
 }
 
@@ -150,7 +150,7 @@ static bool connect_host(struct platform *platform, const struct element *elemen
         return element_reject(element, "element", "this kind needs a host; the nearest is \"%s\"",
                               platform_nearest_name(platform, name, true).text);
     own_host_kind(platform, host)->profiles[kind] = profile;
-    platform->has_varying_hosts = true;
+    platform->has_host_profiles = true;
     return true;
 }
 

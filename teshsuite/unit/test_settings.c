@@ -118,7 +118,7 @@ TEST(nothing_is_ignored_in_silence)
         {"--cfg=smpi/test=1|app", "has no colon", false},
         {"--cfg=smpi/simulate-computation:maybe|app", "give yes or no", false},
         {"--cfg=smpi/cpu-threshold:-1|app", "not a valid value", false},
-        {"--cfg=network/model:IB|app", "\"IB\" is not available", false},
+        {"--cfg=network/model:ns-3|app", "\"ns-3\" is not available", false},
         {"--cfg=network/model:fast|app", "choose among plain, SMPI, LV08, CM02", false},
         {"--cfg=network/solver:bmf|app", "network/solver:bmf is not available", false},
         {"--cfg=tracing/smpi/format:TI|app", "tracing/smpi/format is not available", false},
