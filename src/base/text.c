@@ -45,33 +45,6 @@ void text_append(char **text, const char *format, ...)
     memory_free(tail);
 }
 
-char *text_shell_word(const char *word)
-{
-    const char *end = word;
-    while (isalnum((unsigned char)*end) || (*end && strchr("%+,-./:=@_", *end)))
-        end++;
-    if (*word && !*end)
-        return text_copy(word);
-    char *quoted = NULL;
-    do {
-        int length = (int)strcspn(word, "'");
-        text_append(&quoted, "%s'%.*s'", quoted ? "\\'" : "", length, word);
-        word += length;
-    } while (*word++);
-    return quoted;
-}
-
-char *text_shell_words(const text_list *words)
-{
-    char *line = text_copy("");
-    vector_each (word, words) {
-        char *quoted = text_shell_word(*word);
-        text_append(&line, "%s%s", *line ? " " : "", quoted);
-        memory_free(quoted);
-    }
-    return line;
-}
-
 bool text_equals(const char *a, const char *b)
 {
     return strcmp(a, b) == 0;

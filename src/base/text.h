@@ -12,9 +12,6 @@ char *text_format(const char *format, ...) PRINTF_LIKE(1);
 char *text_vformat(const char *format, va_list arguments);
 /* Adds to *text, which may be null. */
 void text_append(char **text, const char *format, ...) PRINTF_LIKE(2);
-/* A word, or several with blanks between, as a POSIX shell must read them to get them back. */
-char *text_shell_word(const char *word);
-char *text_shell_words(const text_list *words);
 
 bool text_equals(const char *a, const char *b);
 /* What follows the prefix, or null if the text does not start with it. */
