@@ -7,6 +7,7 @@
 
 #define OPTION_FLAG(key) FLAG_SETS_OPTION, .detail = (key)
 #define TEXT_FLAG(field) FLAG_SETS_TEXT, .position = offsetof(struct launch, field)
+#define SWITCH_FLAG(field) FLAG_TURNS_ON, .position = offsetof(struct launch, field)
 #define PAIR_FLAG(field) FLAG_SETS_PAIR, .position = offsetof(struct launch, field)
 #define LIST_FLAG(field) FLAG_ADDS_TEXT, .position = offsetof(struct launch, field)
 #define ACTION_FLAG(action) FLAG_ACTS, .position = (action)
@@ -34,6 +35,10 @@ const struct flag launch_flags[] = {
     {"-defaults", NULL, "NAME", TEXT_FLAG(defaults),
      .help = "maquette, or simgrid for SimGrid's defaults; also read from SMPI_DEFAULTS."},
     {"-quiet", NULL, NULL, OPTION_FLAG("smpi/display-timing:no"), .help = "Leave out the summary."},
+    {"-report", NULL, "FILE", LIST_FLAG(reports),
+     .help = "Write a report of the run, as NAME.html or NAME.json. May be given twice."},
+    {"-explain", NULL, NULL, SWITCH_FLAG(explains),
+     .help = "Follow the critical path, and say what its time is made of."},
     {"-help", "-h", NULL, ACTION_FLAG(LAUNCH_HELP), .help = "Print this help."},
     {"-help-coll", NULL, NULL, ACTION_FLAG(LAUNCH_HELP_COLLECTIVES),
      .help = "List the algorithms of the collectives."},
@@ -53,7 +58,6 @@ const struct flag launch_flags[] = {
     {"-analyze", NULL, UNAVAILABLE_FLAG("program analysis")},
     {"-wrapper", "-gdb", UNAVAILABLE_FLAG("support for debuggers")},
     {"-lldb", "-vgdb", UNAVAILABLE_FLAG("support for debuggers")},
-    {"-report", "-explain", UNAVAILABLE_FLAG("reports")},
     {0},
 };
 
@@ -88,6 +92,9 @@ static bool obey(struct launch *launch, const struct flag *flag, const char *wor
                         : config_apply(&launch->config, flag->detail, diag);
     case FLAG_SETS_TEXT:
         memcpy((char *)launch + flag->position, &argument, sizeof argument);
+        return true;
+    case FLAG_TURNS_ON:
+        *(bool *)((char *)launch + flag->position) = true;
         return true;
     case FLAG_SETS_PAIR:
         memcpy((char *)launch + flag->position, &vector_last(&launch->our_words) - 1,
@@ -187,6 +194,7 @@ void launch_destroy(struct launch *launch)
 {
     config_destroy(&launch->config);
     vector_free(&launch->changes);
+    vector_free(&launch->reports);
     vector_free(&launch->our_words);
     vector_free(&launch->program);
 }

@@ -19,8 +19,10 @@ struct launch {
     const char *platform, *bandwidth, *latency, *defaults; /* null if not given */
     const char *route[2], *graphviz;                       /* likewise */
     text_list changes;                                     /* of -set */
-    text_list our_words;                                   /* enough to parse it again, but for: */
-    text_list program;                                     /* its name and its arguments */
+    text_list reports;
+    bool explains;
+    text_list our_words; /* enough to parse it again, but for: */
+    text_list program;   /* its name and its arguments */
 };
 
 /* Fills zeroed memory, and completes the settings. */
@@ -32,6 +34,7 @@ enum flag_effect {
     FLAG_SETS_TEXT,      /* `position` is the offset of the field */
     FLAG_SETS_PAIR,      /* likewise, for two arguments */
     FLAG_ADDS_TEXT,      /* likewise, for a list */
+    FLAG_TURNS_ON,       /* likewise, for a bool and no argument */
     FLAG_ACTS,           /* `position` is the action */
     FLAG_IS_INERT,       /* `detail` is why */
     FLAG_IS_UNAVAILABLE, /* `detail` is what is missing */

@@ -69,6 +69,25 @@ char *text_trim(char *text)
     return text;
 }
 
+char *text_path(const char *directory, const char *name)
+{
+    return directory && *name != '/' ? text_format("%s/%s", directory, name) : text_copy(name);
+}
+
+char *text_for_shell(const char *word)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
+    if (*word && !word[strspn(word, plain)])
+        return text_copy(word);
+    char *quoted = memory_allocate(strlen(word) * strlen("'\\''") + sizeof "''");
+    char *end = stpcpy(quoted, "'");
+    for (; *word; word++)
+        end = *word == '\'' ? stpcpy(end, "'\\''") : mempcpy(end, word, 1);
+    stpcpy(end, "'");
+    return quoted;
+}
+
 text_list text_split(const char *text, const char *separators)
 {
     text_list pieces = {0};

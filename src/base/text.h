@@ -19,6 +19,11 @@ const char *text_after(const char *text, const char *prefix);
 /* Cuts the white space off both ends, in place. */
 char *text_trim(char *text);
 
+/* A relative name starts from `directory`, unless that is null. */
+char *text_path(const char *directory, const char *name);
+/* As one word of a POSIX shell, quoted only if it must be. */
+char *text_for_shell(const char *word);
+
 /* The trimmed pieces between any of the separators, empty ones included. */
 text_list text_split(const char *text, const char *separators);
 void text_list_free(text_list *list);

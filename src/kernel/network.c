@@ -1,7 +1,5 @@
 #include "kernel/network.h"
 
-/* Cross-traffic is a twentieth of a flow. Counted in twentieths, weights are exact as floats. */
-#define FORWARD_WEIGHT ((float)(1 / CROSS_TRAFFIC_SHARE))
 #define BACK_WEIGHT 1.0F
 /* Of a route that has a latency and no link. */
 #define UNBOUNDED_RATE 1e30
@@ -74,6 +72,10 @@ inline struct flow *network_transfer(struct network *network, struct path *path,
                                      double head_start, void (*on_end)(void *subject),
                                      void *subject)
 {
-    return flow_start(path, network_delay(network, path, bytes) - head_start,
-                      network_work(network, bytes), on_end, subject);
+    double delay = network_delay(network, path, bytes) - head_start;
+    double work = network_work(network, bytes);
+    struct flow_ending ending = {on_end, subject};
+    if (UNLIKELY(network->watcher))
+        ending = network->watcher->flowing(network->watcher, path, delay, work, ending);
+    return flow_start(path, delay, work, ending.on_end, ending.subject);
 }

@@ -4,13 +4,17 @@
 #include "base/config.h"
 #include "kernel/route.h"
 #include "kernel/sharing.h"
+#include "kernel/watcher.h"
 
 /* Of a flow's rate, which loads its way back. */
 #define CROSS_TRAFFIC_SHARE 0.05
+/* The weight of a flow on a link that it crosses. Counted in twentieths, weights are exact. */
+#define FORWARD_WEIGHT ((float)(1 / CROSS_TRAFFIC_SHARE))
 
 struct network {
     struct sharing sharing;
     const struct config *config;
+    struct sim_watcher *watcher; /* usually null */
 };
 
 void network_init(struct network *network, struct sim *sim, size_t link_count,

@@ -30,6 +30,7 @@ static const char style[] =
     "figure{margin:12px 0}figcaption{font-weight:600}\n"
     "svg{max-width:100%;height:auto}svg text{fill:var(--soft);font-size:12px}"
     ".grid{stroke:var(--rule);fill:none}\n"
+    ".gap{stroke:var(--card);vector-effect:non-scaling-stroke}\n"
     ".legend{display:flex;flex-wrap:wrap;gap:2px 18px;list-style:none;margin:4px 0;padding:0;"
     "font-size:13px}\n"
     ".legend.long{display:grid;grid-template-columns:repeat(auto-fill,minmax(230px,1fr))}\n"
@@ -122,6 +123,14 @@ void html_figure(FILE *page, const char *label, const char *value)
     html_element(page, "dt", "%s", label);
     html_element(page, "dd", "%s", value);
     fputs("</dl>\n", page);
+}
+
+void html_swatch(FILE *page, const char *colour, const char *label)
+{
+    fprintf(page,
+            "<li><svg width=\"12\" height=\"12\"><path fill=\"%s\" d=\"M0 0h12v12H0z\"/></svg>",
+            colour);
+    html_text(page, label);
 }
 
 struct html_table html_table_begin(FILE *page, const char *const *headings, size_t columns)

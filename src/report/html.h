@@ -20,6 +20,9 @@ void html_end(FILE *page);
 /* A figure in large type over its label. Those written one after the other stand side by side. */
 void html_figure(FILE *page, const char *label, const char *value);
 
+/* An item of a <ul class="legend">. */
+void html_swatch(FILE *page, const char *colour, const char *label);
+
 /* A table, which a click on a heading sorts. After its headings, give its cells row by row. */
 struct html_table {
     FILE *page;

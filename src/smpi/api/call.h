@@ -39,6 +39,14 @@ static ALWAYS_INLINE struct call call_begin_query(const char *name)
     return (struct call){rank_of(process_resident), name, .error = MPI_SUCCESS};
 }
 
+/* The return address of the last Fortran entry point to be called, which goes on to a C one. */
+extern const void *fortran_caller;
+
+static inline const void *program_caller(const void *return_address)
+{
+    return UNLIKELY(backtrace_is_ours((uintptr_t)return_address)) ? fortran_caller : return_address;
+}
+
 /* Stops timing the program's code. */
 static ALWAYS_INLINE struct call call_enter(const char *name)
 {
@@ -48,19 +56,14 @@ static ALWAYS_INLINE struct call call_enter(const char *name)
     call.outer_name = call.rank->call_name;
     call.outer_record = call.rank->call_record;
     call.rank->call_name = name;
-    if (LIKELY(!call.outer_name))
-        rank_end_burst(call.rank);
-    else
+    if (UNLIKELY(call.outer_name)) {
         sampling_refuse_call(call.rank, call.outer_name);
+        return call;
+    }
+    rank_end_burst(call.rank);
+    if (UNLIKELY(call.rank->world->stream))
+        stream_entry(call.rank, name, program_caller(__builtin_return_address(0)));
     return call;
-}
-
-/* The return address of the last Fortran entry point to be called, which goes on to a C one. */
-extern const void *fortran_caller;
-
-static inline const void *program_caller(const void *return_address)
-{
-    return UNLIKELY(backtrace_is_ours((uintptr_t)return_address)) ? fortran_caller : return_address;
 }
 
 /* Follows either of those two, in the entry point itself. */

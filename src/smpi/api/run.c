@@ -5,9 +5,9 @@
 #include "process/heap.h"
 #include "process/machine_speed.h"
 #include "process/objects.h"
-#include "report/summary.h"
 #include "smpi/api/job.h"
 #include "smpi/api/outcome.h"
+#include "smpi/api/run_report.h"
 #include "smpi/api/services.h"
 #include "smpi/api/shared_memory.h"
 #include "smpi/colls/selection.h"
@@ -22,11 +22,13 @@ struct run {
     struct launch launch;
     struct machine machine;
     struct selection selection;
+    struct run_report report;
 };
 
 static void run_rank(struct actor *actor)
 {
     struct rank *rank = CONTAINER_OF(actor, struct rank, actor);
+    record_start(rank);
     process_make_resident(&rank->process);
     process_run(job_of(rank)->program);
 }
@@ -73,38 +75,25 @@ static bool prepare(struct run *run, const struct handover *handover, struct dia
     return true;
 }
 
-static void print_summary(const struct run *run)
-{
-    const struct world *world = &run->job.world;
-    summary_print(&(struct summary){.config = world->config,
-                                    .platform = run->launch.platform,
-                                    .ranks = world->size,
-                                    .hosts = world->hosts_used,
-                                    .real_speed = world->real_speed,
-                                    .simulated_time = world->sim.now});
-}
-
 /* The one way out of a run, whatever ends it. The ranks' output and the report of a failure have
  * been written. It may run on any stack, with ranks stopped in the middle of a call. */
 static int finish_run(struct job *job, int status)
 {
-    struct run *run = CONTAINER_OF(job, struct run, job);
-    if (job->is_from_smpirun && job->world.config->show_summary && job->world.sim.live_actors == 0)
-        print_summary(run);
-    return status;
+    return run_report_close(&CONTAINER_OF(job, struct run, job)->report, status);
 }
 
 int run_program(const struct program *program, const struct handover *handover)
 {
     struct run *run = memory_map(sizeof *run, PAGES_SPARSE); /* see endless_polls.h */
     struct diag diag = {0};
-    bool is_ready = prepare(run, handover, &diag);
+    run->job.program = program;
+    bool is_ready = prepare(run, handover, &diag) &&
+                    run_report_open(&run->report, &run->job, &run->launch, handover, &diag);
     diag_print(&diag);
     if (!is_ready)
         return EXIT_BAD_INPUT;
 
     struct world *world = &run->job.world;
-    run->job.program = program;
     run->job.is_from_smpirun = handover->is_from_smpirun;
     run->job.finish = finish_run;
     if (world->config->show_map)

@@ -33,6 +33,8 @@ static double serve_clock(bool may_switch)
 static void serve_sleep(double seconds, bool may_switch)
 {
     struct rank *rank = leave_program();
+    if (may_switch && !rank->call_name)
+        record_entry(rank, "sleep", __builtin_return_address(0));
     if (may_switch && rank->cpu)
         rank_settle(rank); /* it computes first, among the ranks that compute now */
     rank->owed_delay += seconds;
@@ -46,7 +48,9 @@ static void serve_exit(int status)
     struct rank *rank = leave_program();
     rank->call_name = NULL;
     rank->call_record = NULL;
+    record_entry(rank, "exit", NULL);
     rank_settle(rank);
+    record_exit(rank);
     outcome_note_exit(rank, status);
     rank->stage = RANK_EXITED;
     actor_exit(&rank->actor);

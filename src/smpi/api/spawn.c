@@ -35,6 +35,7 @@ static void run_spawned(struct actor *actor)
 {
     struct rank *rank = CONTAINER_OF(actor, struct rank, actor);
     struct application application = *application_of(rank);
+    record_start(rank);
     process_make_resident(&rank->process);
     if (application.directory && chdir(application.directory) != 0)
         rank_fail(rank, EXIT_RUN_FAILED, "cannot start in %s: %s", application.directory,

@@ -2,6 +2,7 @@
 
 #include "smpi/core/poll.h"
 #include "smpi/core/task.h"
+#include "smpi/core/timing.h"
 #include "smpi/core/transport.h"
 
 double rank_overhead(const struct rank *rank, enum overhead kind, int64_t bytes)
@@ -16,9 +17,24 @@ double rank_overhead(const struct rank *rank, enum overhead kind, int64_t bytes)
 static void end_transfer(void *subject)
 {
     struct request *receive = subject;
-    if (receive->sender)
+    record_idle(receive->endpoint->owner);
+    if (receive->sender) {
+        record_idle(receive->sender->endpoint->owner);
         request_complete(receive->sender);
+    }
     request_complete(receive);
+}
+
+/* Of a message that has met its receive. */
+static inline void begin_transfer(const struct endpoint *from, struct request *receive,
+                                  int64_t bytes)
+{
+    const struct endpoint *to = receive->endpoint;
+    bool is_small = (double)bytes < to->comm->world->config->eager_below;
+    record_busy(to->owner);
+    if (receive->sender)
+        record_busy(from->owner);
+    (is_small ? transport_send_small : transport_send)(from, to, bytes, end_transfer, receive);
 }
 
 static inline void copy_payload(const struct request *receive, const struct span *data,
@@ -107,6 +123,7 @@ static void end_early_transfer(void *subject)
 {
     struct message *message = subject;
     struct request *receive = message->receiver;
+    record_idle(message->to->owner);
     if (receive) {
         message_free(message);
         request_complete(receive);
@@ -128,12 +145,11 @@ static inline void start_send(struct request *send, enum call_style style)
     world->activity++;
     if (UNLIKELY(world->has_overheads) && !is_instant &&
         (style != BLOCKING || is_short || send->kind != SEND_STANDARD))
-        actor_sleep(
-            world->sim.running,
+        rank_pay_overhead(
+            from->owner,
             rank_overhead(from->owner, style == BLOCKING ? OVERHEAD_SEND : OVERHEAD_ISEND, bytes));
 
     bool waits = send->kind == SEND_SYNCHRONOUS || (!is_short && !is_instant);
-    bool is_small = (double)bytes < world->config->eager_below;
     send->state = waits ? REQUEST_PENDING : REQUEST_COMPLETE;
 
     struct endpoint *to = &from->comm->peers[send->entry.envelope.source];
@@ -148,8 +164,7 @@ static inline void start_send(struct request *send, enum call_style style)
         if (UNLIKELY(is_instant))
             request_complete(receive);
         else
-            (is_small ? transport_send_small : transport_send)(from, to, bytes, end_transfer,
-                                                               receive);
+            begin_transfer(from, receive, bytes);
         return;
     }
 
@@ -160,7 +175,8 @@ static inline void start_send(struct request *send, enum call_style style)
         request_reclaim(send);
     if (UNLIKELY(is_instant)) {
         message->state = MESSAGE_ARRIVED;
-    } else if (is_small && !waits) {
+    } else if (!waits && (double)bytes < world->config->eager_below) {
+        record_busy(to->owner);
         message->state = MESSAGE_UNDER_WAY;
         transport_send_small(from, to, bytes, end_early_transfer, message);
         return;
@@ -183,9 +199,7 @@ inline void request_start_matched(struct request *receive, struct message *messa
         return;
     }
     if (message->state != MESSAGE_ARRIVED)
-        ((double)message->bytes < to->comm->world->config->eager_below ? transport_send_small
-                                                                       : transport_send)(
-            &to->comm->peers[envelope.source], to, message->bytes, end_transfer, receive);
+        begin_transfer(&to->comm->peers[envelope.source], receive, message->bytes);
     message_free(message);
 }
 
@@ -209,6 +223,8 @@ inline void request_start(struct request *request, enum call_style style)
 {
     request->status = EMPTY_STATUS;
     request->message = NULL;
+    if (UNLIKELY(request->endpoint->comm->world->records_posts))
+        stream_post(request, style == BLOCKING);
     if (UNLIKELY(request->entry.envelope.source == MPI_PROC_NULL)) {
         request->status.source = MPI_PROC_NULL;
         request->state = REQUEST_COMPLETE;

@@ -63,6 +63,7 @@ inline void poll_catch_up(struct rank *rank)
         rank->idle_polls = (int)max_int64(rank->idle_polls - POLLS_FORGIVEN_BY_WORK, 0);
     if (rank->owed_work + rank->owed_delay > 0)
         rank_pay_debts(rank);
+    record_call(rank, true);
 }
 
 void poll_begin(struct rank *rank, enum poll_kind kind)

@@ -2,6 +2,7 @@
 
 #include "smpi/core/poll.h"
 #include "smpi/core/task.h"
+#include "smpi/core/timing.h"
 
 struct request *request_create(enum request_kind kind, struct endpoint *endpoint,
                                const struct span *data, int peer, int tag)
@@ -15,6 +16,8 @@ struct request *request_create(enum request_kind kind, struct endpoint *endpoint
 
 void request_free(struct request *request)
 {
+    if (UNLIKELY(request->endpoint->comm->world->records_posts))
+        stream_abandon(request);
     if (UNLIKELY(request->state == REQUEST_PENDING)) {
         request->is_abandoned = true;
         request->endpoint->owner->abandoned_sends += request->kind != REQUEST_RECEIVE;
@@ -55,7 +58,7 @@ static inline void block(struct waiter *waiter, struct sim *sim)
     while (waiter->missing > 0)
         actor_block(waiter->actor);
     if (UNLIKELY(waiter->busy_until > 0))
-        actor_sleep(waiter->actor, waiter->busy_until - sim->now);
+        rank_pay_overhead(actor_rank(waiter->actor), waiter->busy_until - sim->now);
 }
 
 void request_complete(struct request *request)
@@ -89,6 +92,8 @@ inline void request_wait_all(struct request *const *requests, size_t count, stru
         if (requests[i])
             watch(&waiter, requests[i]);
     block(&waiter, &world->sim);
+    if (UNLIKELY(world->records_posts))
+        stream_completions(requests, count, world);
 }
 
 size_t request_wait_any(struct request *const *requests, size_t count, struct rank *owner)

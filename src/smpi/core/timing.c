@@ -42,10 +42,18 @@ void rank_compute(struct rank *rank, double seconds)
         actor_sleep(actor, seconds);
 }
 
+void rank_pay_overhead(struct rank *rank, double seconds)
+{
+    record_busy(rank);
+    actor_sleep(rank->world->sim.running, seconds);
+    record_idle(rank);
+}
+
 void rank_pay_debts(struct rank *rank)
 {
     double work = rank->owed_work;
     double delay = rank->owed_delay + rank->owed_polls;
+    record_debts(rank);
     rank->owed_work = rank->owed_delay = rank->owed_polls = 0;
     if (rank->cpu) {
         actor_sleep(&rank->actor, delay);
@@ -61,6 +69,7 @@ double rank_read_clock(struct rank *rank, bool may_switch)
     if (rank->cpu && rank->owed_work > 0 && may_switch)
         rank_pay_debts(rank);
     rank->owed_delay += rank->owed_polls; /* once seen, they can no longer be cut short */
+    rank->sheet.seen_polls += (float)rank->owed_polls;
     rank->owed_polls = 0;
     double date = rank->world->sim.now + rank->owed_delay + rank->owed_work;
     rank->owed_delay += rank->world->config->clock_cost;

@@ -4,7 +4,7 @@
  * next does something that others could see. Reading a clock therefore switches no context. */
 #pragma once
 
-#include "smpi/core/world.h"
+#include "smpi/core/record.h"
 
 static inline bool rank_is_measured(const struct rank *rank)
 {
@@ -36,10 +36,14 @@ static inline void rank_settle(struct rank *rank)
     rank->idle_polls = 0;
     if (rank->owed_work + rank->owed_delay + rank->owed_polls > 0)
         rank_pay_debts(rank);
+    record_call(rank, false);
 }
 
 /* Blocks for work that would take one of the host's cores `seconds`. */
 void rank_compute(struct rank *rank, double seconds);
+
+/* Blocks the running actor, which works for the rank, for the overhead of a message. */
+void rank_pay_overhead(struct rank *rank, double seconds) RARELY_CALLED;
 
 /* Owes the work of `flops`, or of `seconds` on the real machine if that reaches the threshold. */
 void rank_owe_flops(struct rank *rank, double flops);

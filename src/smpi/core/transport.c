@@ -1,5 +1,7 @@
 #include "smpi/core/transport.h"
 
+#include "smpi/core/record.h"
+
 enum { ENVELOPE_BYTES = 16 };
 
 RARELY_CALLED static _Noreturn void fail_for_lack_of_route(struct rank *from, const struct rank *to)
@@ -16,10 +18,19 @@ static inline struct path *find_path(const struct endpoint *from, const struct e
     return path;
 }
 
+static inline struct path *path_for(const struct endpoint *from, const struct endpoint *to,
+                                    int64_t payload)
+{
+    struct path *path = find_path(from, to);
+    if (UNLIKELY(from->comm->world->stream))
+        stream_transfer(from->owner, to->owner, payload, path);
+    return path;
+}
+
 void transport_send(const struct endpoint *from, const struct endpoint *to, int64_t payload,
                     void (*on_end)(void *subject), void *subject)
 {
-    struct path *path = find_path(from, to);
+    struct path *path = path_for(from, to, payload);
     from->comm->world->activity++;
     network_transfer(&from->comm->world->network, path, (double)(payload + ENVELOPE_BYTES), 0,
                      on_end, subject);
@@ -79,7 +90,7 @@ void transport_send_small(const struct endpoint *from, const struct endpoint *to
     struct turn *turn = arena_allocate(&world->arena, sizeof *turn);
     *turn = (struct turn){NULL,
                           world,
-                          find_path(from, to),
+                          path_for(from, to, payload),
                           pair,
                           (double)(payload + ENVELOPE_BYTES),
                           world->sim.now,

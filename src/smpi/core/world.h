@@ -7,6 +7,7 @@
 #include "platform/placement.h"
 #include "process/process.h"
 #include "process/stopwatch.h"
+#include "report/tally.h"
 #include "smpi/core/call_record.h"
 
 enum rank_stage { RANK_BEFORE_INIT, RANK_ACTIVE, RANK_FINALIZED, RANK_EXITED };
@@ -24,6 +25,7 @@ struct rank {
     bool is_unmeasured; /* between smpi_bench_end() and smpi_bench_begin() */
     bool polls_in_vain; /* see endless_polls.h */
     int idle_polls;     /* adaptive ones that have failed with nothing else in between */
+    struct time_sheet sheet;
     struct actor actor;
     int host;
     int communicators; /* of which it is a member */
@@ -54,6 +56,9 @@ struct world {
     int size, capacity; /* it grows when ranks are spawned */
     int hosts_used;
     bool has_overheads;
+    bool records_posts;    /* its stream has a listener for them */
+    struct tally *tally;   /* see record.h; null if nobody will ask */
+    struct stream *stream; /* likewise */
 
     size_t polling_ranks;      /* those whose only event is the end of a poll */
     uint64_t activity;         /* counts messages, readings of a clock and polls that succeed */

@@ -1,0 +1,20 @@
+/* Sees what causes what in a simulation, and changes nothing in it. */
+#pragma once
+
+struct actor;
+struct path;
+
+struct flow_ending {
+    void (*on_end)(void *subject);
+    void *subject;
+};
+
+/* The cause is the simulation's running actor, unless it `is_firing` events. */
+struct sim_watcher {
+    /* A new or blocked actor becomes ready. */
+    void (*woken)(struct sim_watcher *self, struct actor *actor);
+    /* A flow starts: see flow_start(). Returns what to call at its end, which must call `ending`.
+     */
+    struct flow_ending (*flowing)(struct sim_watcher *self, const struct path *path, double delay,
+                                  double work, struct flow_ending ending);
+};

@@ -1,0 +1,145 @@
+/* Runs whose critical path is known by construction. The argument names one. */
+#include <mpi.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* With its envelope, a long message is 10 MB, and a short one 50 kB. */
+enum { LONG = 10000000 - 16, SHORT = 50000 - 16 };
+
+static int rank, size;
+static char *buffer;
+
+static void send(int bytes, int target)
+{
+    MPI_Send(buffer, bytes, MPI_BYTE, target, 0, MPI_COMM_WORLD); // the send
+}
+
+static void receive(int source)
+{
+    MPI_Recv(buffer, LONG, MPI_BYTE, source, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+}
+
+static void relay(void)
+{
+    if (rank == 0) {
+        smpi_execute_flops(1e9);
+        send(LONG, 1);
+    } else if (rank == 1) {
+        receive(0);
+        smpi_execute_flops(2e9); // the long computation
+    } else {
+        smpi_execute_flops(2.5e9);
+    }
+}
+
+static void incast(void)
+{
+    if (rank > 0) {
+        send(LONG, 0);
+        return;
+    }
+    MPI_Request *requests = calloc((size_t)size, sizeof *requests);
+    char *buffers = calloc((size_t)size, LONG);
+    for (int peer = 1; peer < size; peer++)
+        MPI_Irecv(buffers + (size_t)peer * LONG, LONG, MPI_BYTE, peer, 0, MPI_COMM_WORLD,
+                  &requests[peer - 1]);
+    MPI_Waitall(size - 1, requests, MPI_STATUSES_IGNORE);
+    free(buffers);
+    free(requests);
+}
+
+static void pingpong(void)
+{
+    for (int turn = 0; turn < 1000; turn++) {
+        if (rank == turn % 2)
+            send(0, 1 - rank);
+        else
+            receive(1 - rank);
+    }
+}
+
+static void stream(void)
+{
+    for (int message = 0; message < 100; message++) {
+        if (rank == 0)
+            send(SHORT, 1);
+        else
+            receive(0);
+    }
+}
+
+static void overlap(double flops)
+{
+    MPI_Request request;
+    MPI_Ibcast(buffer, LONG, MPI_BYTE, 0, MPI_COMM_WORLD, &request);
+    smpi_execute_flops(flops);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+static void hidden(void)
+{
+    overlap(1e8);
+}
+
+static void exposed(void)
+{
+    overlap(1e6);
+}
+
+static void polling(void)
+{
+    if (rank == 0) {
+        sleep(1);
+        send(LONG, 1);
+        return;
+    }
+    MPI_Request request;
+    MPI_Irecv(buffer, LONG, MPI_BYTE, 0, 0, MPI_COMM_WORLD, &request);
+    for (int is_done = 0; !is_done;)
+        MPI_Test(&request, &is_done, MPI_STATUS_IGNORE);
+}
+
+static void straggler(void)
+{
+    for (int round = 0; round < 10; round++) {
+        smpi_execute_flops(rank == round % size ? 3e8 : 1e8);
+        MPI_Allreduce(MPI_IN_PLACE, buffer, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+    }
+}
+
+/* After one second, with a message on its way that nobody receives. */
+static void fail_by(const char *how)
+{
+    if (rank == 1)
+        receive(1);
+    smpi_execute_flops(1e9);
+    send(1, 1);
+    if (strcmp(how, "abort") == 0)
+        MPI_Abort(MPI_COMM_WORLD, 5);
+    if (strcmp(how, "deadlock") != 0)
+        raise(strcmp(how, "crash") == 0 ? SIGSEGV : SIGTERM);
+    receive(1);
+}
+
+int main(int argc, char **argv)
+{
+    static const struct {
+        const char *name;
+        void (*run)(void);
+    } runs[] = {{"relay", relay},     {"incast", incast},      {"pingpong", pingpong},
+                {"stream", stream},   {"hidden", hidden},      {"exposed", exposed},
+                {"polling", polling}, {"straggler", straggler}};
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    buffer = calloc(strcmp(argv[1], "straggler") == 0 ? sizeof(double) : LONG, 1);
+    if (strcmp(argv[1], "fail") == 0)
+        fail_by(argv[2]);
+    for (size_t i = 0; i < sizeof runs / sizeof *runs; i++)
+        if (strcmp(argv[1], runs[i].name) == 0)
+            runs[i].run();
+    free(buffer);
+    return MPI_Finalize();
+}
