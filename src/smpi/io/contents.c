@@ -8,8 +8,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { EVERYBODY_READS_AND_WRITES = 0666 };
-
 struct dropped_file {
     char *path;
     bool exists;
@@ -20,6 +18,11 @@ struct dropped_file {
 static int error_if(bool has_failed)
 {
     return has_failed ? errno : 0;
+}
+
+static bool has_descriptor(struct contents *contents)
+{
+    return kept_file_descriptor(&contents->real) >= 0;
 }
 
 static struct dropped_file *find_dropped(struct map *table, const char *path)
@@ -40,20 +43,13 @@ static struct dropped_file *find_dropped(struct map *table, const char *path)
 
 static int open_real(struct contents *contents, const char *path, int flags)
 {
-    contents->fd = open(path, flags | O_CLOEXEC, EVERYBODY_READS_AND_WRITES);
     contents->is_readable = (flags & O_ACCMODE) != O_WRONLY;
-    if (contents->fd < 0)
-        return errno;
-    struct stat status;
-    if (fstat(contents->fd, &status) != 0 || !S_ISDIR(status.st_mode))
-        return 0;
-    contents_close(contents);
-    return EISDIR;
+    return kept_file_open(&contents->real, path, flags);
 }
 
 int contents_open(struct contents *contents, const char *path, int flags, struct map *dropped)
 {
-    *contents = (struct contents){.fd = -1, .is_readable = true};
+    *contents = (struct contents){.is_readable = true};
     if (!dropped) {
         /* Scattered writes are much faster if what lies between them can be read. */
         if ((flags & O_ACCMODE) == O_WRONLY &&
@@ -70,9 +66,7 @@ int contents_open(struct contents *contents, const char *path, int flags, struct
 
 int contents_close(struct contents *contents)
 {
-    int fd = contents->fd;
-    contents->fd = -1;
-    return error_if(fd >= 0 && close(fd) != 0);
+    return kept_file_close(&contents->real);
 }
 
 int contents_delete(const char *path, struct map *dropped)
@@ -85,10 +79,11 @@ int contents_delete(const char *path, struct map *dropped)
     return error;
 }
 
-int contents_size(const struct contents *contents, int64_t *size)
+int contents_size(struct contents *contents, int64_t *size)
 {
     struct stat status = {0};
-    int error = error_if(!contents->dropped && fstat(contents->fd, &status) != 0);
+    int error = error_if(!contents->dropped &&
+                         (!has_descriptor(contents) || fstat(contents->real.fd, &status) != 0));
     *size = contents->dropped ? contents->dropped->size : status.st_size;
     return error;
 }
@@ -97,7 +92,7 @@ int contents_resize(struct contents *contents, int64_t size)
 {
     contents->is_unsynced = true;
     if (!contents->dropped)
-        return error_if(ftruncate(contents->fd, size) != 0);
+        return error_if(!has_descriptor(contents) || ftruncate(contents->real.fd, size) != 0);
     contents->dropped->size = size;
     contents->dropped->real_bytes = min_int64(contents->dropped->real_bytes, size);
     return 0;
@@ -108,7 +103,9 @@ int contents_reserve(struct contents *contents, int64_t size)
     contents->is_unsynced = true;
     if (contents->dropped)
         return contents_resize(contents, max_int64(contents->dropped->size, size));
-    return size > 0 ? posix_fallocate(contents->fd, 0, size) : 0;
+    if (!has_descriptor(contents))
+        return errno;
+    return size > 0 ? posix_fallocate(contents->real.fd, 0, size) : 0;
 }
 
 int contents_sync(struct contents *contents)
@@ -116,17 +113,20 @@ int contents_sync(struct contents *contents)
     bool is_needed = contents->is_unsynced && !contents->dropped;
     contents->is_unsynced = false;
     /* EINVAL is from a device, such as /dev/null, that has nothing to flush. */
-    return error_if(is_needed && fdatasync(contents->fd) != 0 && errno != EINVAL);
+    return error_if(is_needed && (!has_descriptor(contents) || fdatasync(contents->real.fd) != 0) &&
+                    errno != EINVAL);
 }
 
-int contents_read(const struct contents *contents, int64_t offset, void *data, int64_t bytes)
+int contents_read(struct contents *contents, int64_t offset, void *data, int64_t bytes)
 {
     int64_t real =
         contents->dropped ? min_int64(bytes, contents->dropped->real_bytes - offset) : bytes;
+    if (real > 0 && !has_descriptor(contents))
+        return errno;
     int64_t done = 0;
     while (done < real) {
         ssize_t got =
-            pread(contents->fd, (char *)data + done, (size_t)(real - done), offset + done);
+            pread(contents->real.fd, (char *)data + done, (size_t)(real - done), offset + done);
         if (got == 0)
             break;
         if (got < 0 && errno != EINTR)
@@ -142,9 +142,11 @@ int contents_write(struct contents *contents, int64_t offset, const void *data, 
     if (contents->dropped)
         return contents_reserve(contents, offset + bytes);
     contents->is_unsynced = true;
+    if (!has_descriptor(contents))
+        return errno;
     for (int64_t done = 0; done < bytes;) {
-        ssize_t put =
-            pwrite(contents->fd, (const char *)data + done, (size_t)(bytes - done), offset + done);
+        ssize_t put = pwrite(contents->real.fd, (const char *)data + done, (size_t)(bytes - done),
+                             offset + done);
         if (put == 0)
             return ENOSPC;
         if (put < 0 && errno != EINTR)
@@ -154,11 +156,12 @@ int contents_write(struct contents *contents, int64_t offset, const void *data, 
     return 0;
 }
 
-void contents_lock(const struct contents *contents, int64_t offset, int64_t bytes, bool is_locked)
+void contents_lock(struct contents *contents, int64_t offset, int64_t bytes, bool is_locked)
 {
     struct flock range = {.l_type = is_locked ? F_WRLCK : F_UNLCK,
                           .l_whence = SEEK_SET,
                           .l_start = offset,
                           .l_len = bytes};
-    fcntl(contents->fd, F_SETLKW, &range); /* on a file system without locks, nobody has one */
+    if (has_descriptor(contents)) /* on a file system without locks, nobody has one */
+        fcntl(contents->real.fd, F_SETLKW, &range);
 }

@@ -7,9 +7,10 @@
 #pragma once
 
 #include "base/map.h"
+#include "process/kept_file.h"
 
 struct contents {
-    int fd; /* or -1 */
+    struct kept_file real;
     bool is_readable, is_unsynced;
     struct dropped_file *dropped; /* null if writes are real */
 };
@@ -19,15 +20,14 @@ int contents_open(struct contents *contents, const char *path, int flags, struct
 int contents_close(struct contents *contents);
 int contents_delete(const char *path, struct map *dropped);
 
-int contents_size(const struct contents *contents, int64_t *size);
+int contents_size(struct contents *contents, int64_t *size);
 int contents_resize(struct contents *contents, int64_t size);
 int contents_reserve(struct contents *contents, int64_t size);
 int contents_sync(struct contents *contents);
 
 /* Gives zeros past the end of the file. */
-int contents_read(const struct contents *contents, int64_t offset, void *data, int64_t bytes);
+int contents_read(struct contents *contents, int64_t offset, void *data, int64_t bytes);
 /* `data` is not looked at when writes are dropped. */
 int contents_write(struct contents *contents, int64_t offset, const void *data, int64_t bytes);
-/* Keeps other programs that lock, as MPI libraries do, off a range that is read and written back.
- */
-void contents_lock(const struct contents *contents, int64_t offset, int64_t bytes, bool is_locked);
+/* Keeps programs that lock, as MPI libraries do, off a range that is read and written back. */
+void contents_lock(struct contents *contents, int64_t offset, int64_t bytes, bool is_locked);

@@ -95,7 +95,7 @@ static struct file *file_create(struct comm *comm, struct map *dropped)
 {
     struct file *file =
         memory_zeroed(1, sizeof *file + (size_t)comm->size * sizeof(struct rank_file));
-    *file = (struct file){.references = comm->size, .contents.fd = -1, .dropped = dropped};
+    *file = (struct file){.references = comm->size, .dropped = dropped};
     struct map hosts = {0};
     for (int rank = 0; rank < comm->size; rank++)
         if (!map_set(&hosts, (uint64_t)comm->endpoints[rank].host, file))

@@ -132,7 +132,7 @@ static void plan_two_phases(struct plan *plan, int size, struct file_range range
     }
 }
 
-static void make_plan(struct plan *plan, const struct file *file, int size)
+static void make_plan(struct plan *plan, struct file *file, int size)
 {
     int64_t file_size = 0;
     plan->error = contents_size(&file->contents, &file_size);

@@ -141,7 +141,7 @@ static void share_the_pointer(void)
     CHECK(seen == (1 << 2 * size) - 1); // each value went to one rank
     MPI_Offset position = -1;
     MPI_File_get_position_shared(file, &position);
-    CHECK(position == 2 * size);
+    CHECK(position == 2L * size);
     meet();
 }
 
