@@ -110,8 +110,31 @@ static const char *missing_for(const char *word)
     return text_equals(word, "-trace-call-location") ? "tracing" : NULL;
 }
 
+static const char help[] =
+    "usage: %s [flags] [the compiler's arguments]\n\n"
+    "Compiles and links an MPI program for smpirun. It runs " COMPILER "\n"
+    "with Maquette's headers and library, and passes every other argument on.\n\n"
+    "Flags:\n"
+    "  -show, -link-info\n"
+    "      Print the command instead of running it.\n"
+    "  -compile-info\n"
+    "      The same, without the flags for linking.\n"
+    "  -version\n"
+    "      Print Maquette's version.\n"
+    "  -compiler-version\n"
+    "      Print the compiler's.\n"
+    "  -help, --help\n"
+    "      Print this help. With other arguments, it is the compiler's flag.\n\n"
+    "Environment:\n"
+    "  " COMPILER_VARIABLE "\n"
+    "      Another compiler, with any words before or after it.\n"
+    "  VERBOSE=1\n"
+    "      Print the command on standard error, and run it.\n";
+
 int main(int argc, char **argv)
 {
+    if (argc == 2 && IS_AMONG(argv[1], "-help", "--help", "-h"))
+        return printf(help, program_invocation_short_name) < 0;
     for (int i = 1; i < argc; i++) {
         if (IS_AMONG(argv[i], "-version", "-git-version"))
             return puts(MAQUETTE_VERSION_TEXT) < 0;

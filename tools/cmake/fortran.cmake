@@ -1,10 +1,11 @@
 # The Fortran bindings. The entry points are in C, so programs that were built elsewhere run without
 # gfortran; the modules and the compilers' commands need it.
 
-file(GLOB fortran_generator CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.lua)
+set(fortran_tools ${PROJECT_SOURCE_DIR}/tools/bindings/fortran)
+file(GLOB fortran_generator CONFIGURE_DEPENDS ${fortran_tools}/*.lua)
 add_custom_command(
     OUTPUT ${generated}/fortran_entry_points.c ${generated}/modules.f90 ${public_headers}/mpif.h
-    COMMAND ${LUA} ${CMAKE_CURRENT_LIST_DIR}/generate.lua ${public_headers} ${generated}
+    COMMAND ${LUA} ${fortran_tools}/generate.lua ${public_headers} ${generated}
     DEPENDS ${fortran_generator} ${public_headers}/mpi.h ${public_headers}/mpi_functions.h VERBATIM)
 target_sources(maquette PRIVATE ${generated}/fortran_entry_points.c)
 
@@ -26,5 +27,5 @@ target_sources(maquette PRIVATE ${generated}/modules.o)
 set(fortran_flags "-fallow-argument-mismatch -fallow-invalid-boz")
 add_compiler(smpif90 ${GFORTRAN} SMPI_F90 ${fortran_flags})
 add_compiler(smpiff ${GFORTRAN} SMPI_F77 ${fortran_flags})
-add_dependencies(commands smpif90 smpiff)
-list(APPEND aliases mpifort=smpif90 mpif90=smpif90 mpif77=smpiff)
+add_aliases(smpif90 mpifort mpif90)
+add_aliases(smpiff mpif77)

@@ -1,0 +1,21 @@
+# Read by `cpack`. Makes the package depend on the libraries that are loaded when first needed
+# (base/private_library.h), which dpkg-shlibdeps cannot see.
+
+file(GLOB_RECURSE sources ${CMAKE_CURRENT_LIST_DIR}/../../src/*.c ${CMAKE_CURRENT_LIST_DIR}/../*.c)
+foreach(source ${sources})
+    file(STRINGS ${source} uses REGEX "^PRIVATE_LIBRARY\\(")
+    foreach(use ${uses})
+        if(NOT use MATCHES "\"(.+)\"")
+            message(FATAL_ERROR "${source}: no library is named in ${use}")
+        endif()
+        set(soname ${CMAKE_MATCH_1})
+        execute_process(COMMAND dpkg-query --search */x86_64-linux-gnu/${soname} OUTPUT_VARIABLE owner)
+        if(NOT owner MATCHES "^([a-z0-9.+-]+):")
+            message(FATAL_ERROR "No installed package provides ${soname}")
+        endif()
+        list(APPEND packages ${CMAKE_MATCH_1})
+    endforeach()
+endforeach()
+list(REMOVE_DUPLICATES packages)
+list(JOIN packages ", " packages)
+string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", ${packages}")

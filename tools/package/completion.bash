@@ -1,0 +1,45 @@
+# shellcheck shell=bash
+# Completion for all of Maquette's commands. The words come from their own --help, so they are
+# those of the version that will run. Anything else completes as a file.
+
+# _maquette_words COMMAND WORD: what WORD may become, one on each line.
+_maquette_words() {
+    case $2 in
+    --cfg=*:*)
+        local key=${2#--cfg=}
+        smpirun -help-coll | awk -v key="${key%%:*}" '
+            /Selectors:/ { sub(/.*Selectors:/, ""); count = split($0, selectors) }
+            /^[a-z_]+$/ { is_chosen = key == "smpi/" $1 }
+            is_chosen && /^  [^ ]/ { print "--cfg=" key ":" $1; has_algorithms = 1 }
+            END {
+                for (i = 1; i <= count && (has_algorithms || key == "smpi/coll-selector"); i++)
+                    print "--cfg=" key ":" selectors[i]
+            }'
+        ;;
+    --cfg=*) smpirun --help | sed -n 's|^  \([a-z]*/[^: ]*:\).*|--cfg=\1|p' ;;
+    -*)
+        "$1" --help | awk '
+            /^  -/ { for (i = 1; i == 1 || has_next; i++) { has_next = sub(/,$/, "", $i); print $i } }
+            /--cfg/ { takes_options = 1 }
+            END { if (takes_options) print "--cfg=" }'
+        ;;
+    esac
+}
+
+_maquette_complete() {
+    local line=${COMP_LINE:0:$COMP_POINT} candidate
+    local word=${line##*[[:space:]]}
+    # bash replaces only $2, which follows the word's last "=" or ":".
+    local kept=${word%"$2"}
+    COMPREPLY=()
+    while read -r candidate; do
+        [[ $candidate == "$word"* ]] || continue
+        COMPREPLY+=("${candidate#"$kept"}")
+        [[ $candidate == *[=:] ]] && compopt -o nospace 2>/dev/null
+    done < <(_maquette_words "$1" "$word" 2>/dev/null)
+}
+
+for maquette_command in "$(dirname "$(realpath "${BASH_SOURCE[0]:-$0}")")"/../bash-completion/completions/smpi*; do
+    complete -o default -F _maquette_complete "${maquette_command##*/}"
+done
+unset maquette_command
