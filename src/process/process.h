@@ -43,6 +43,8 @@ struct process_services {
     bool (*stop_soon)(void);
     /* The last step of every run, after its report. Returns the status to exit with. */
     int (*finish)(int status);
+    /* Its work is now that of so many threads; 0 is the default number. */
+    void (*set_team)(int threads);
 };
 
 struct program {

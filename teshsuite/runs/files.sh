@@ -12,6 +12,7 @@ timed() {
 
 timed -np 1 ./file_times write 1000000
 expect_us "50 + 1000"
+expect_in err "File system: 1 GB/s, 50 µs"
 timed -np 4 ./file_times write 1000000 # they share the bandwidth
 expect_us "50 + 4000"
 timed -np 5 ./file_times read 1000000 # the fifth finds the end of the file
@@ -42,6 +43,7 @@ expect_whole times.dat aabbcc
 timed -np 4 --cfg=io/drop-writes:yes ./file_times write 1000000
 expect_us "50 + 4000"
 expect_in out "size 4000000"
+expect_in err "writes dropped"
 expect_whole times.dat aabbcc
 printf xyz >times.dat
 timed -np 1 --cfg=io/drop-writes:yes ./file_times read 3

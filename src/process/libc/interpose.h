@@ -28,6 +28,7 @@ enum state_kind {
     STATE_GETOPT,
     STATE_KEYS,
     STATE_LIBRARIES,
+    STATE_OPENMP,
     STATE_RANDOM,
     STATE_RAND48,
     STATE_SIGNALS,

@@ -104,14 +104,3 @@ INTERPOSED void thrd_exit(int res)
 {
     pthread_exit((void *)(intptr_t)res);
 }
-
-/* Programs split their work by omp_get_max_threads(), which would echo this instead of the
- * limit. */
-void omp_set_num_threads(int count);
-
-INTERPOSED void omp_set_num_threads(int count)
-{
-    const char *limit = getenv("OMP_THREAD_LIMIT");
-    if (REAL(omp_set_num_threads) && !(process_resident && limit && text_equals(limit, "1")))
-        REAL(omp_set_num_threads)(count);
-}

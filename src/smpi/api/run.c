@@ -5,6 +5,7 @@
 #include "process/heap.h"
 #include "process/machine_speed.h"
 #include "process/objects.h"
+#include "smpi/api/hybrid.h"
 #include "smpi/api/job.h"
 #include "smpi/api/outcome.h"
 #include "smpi/api/run_report.h"
@@ -13,8 +14,6 @@
 #include "smpi/colls/selection.h"
 #include "smpi/core/group.h"
 #include "smpi/core/timing.h"
-
-#include <stdlib.h>
 
 /* Lasts until the real process ends, which frees it faster than we could. */
 struct run {
@@ -33,18 +32,6 @@ static void run_rank(struct actor *actor)
     process_run(job_of(rank)->program);
 }
 
-/* A thread pool would outlive its rank's turn, so teams have one thread. */
-static void keep_teams_to_one_thread(struct diag *diag)
-{
-    static const char *const variables[] = {"OMP_THREAD_LIMIT", "OMP_NUM_THREADS",
-                                            "OPENBLAS_NUM_THREADS"};
-    const char *asked = getenv("OMP_NUM_THREADS");
-    if (asked && *asked && !text_equals(asked, "1"))
-        diag_notice(diag, COMMAND_LINE, "OMP_NUM_THREADS has no effect: each rank runs one thread");
-    for (size_t i = 0; i < LENGTH(variables); i++)
-        setenv(variables[i], "1", true);
-}
-
 static bool prepare(struct run *run, const struct handover *handover, struct diag *diag)
 {
     struct launch *launch = &run->launch;
@@ -60,8 +47,6 @@ static bool prepare(struct run *run, const struct handover *handover, struct dia
     if (!machine_load(&run->machine, launch, handover->directory, builtin_speed, diag) ||
         !selection_init(&run->selection, config, diag))
         return false;
-    if (handover->is_from_smpirun)
-        keep_teams_to_one_thread(diag);
 
     struct world *world = &run->job.world;
     world_init_with_room(world, config, &run->machine.platform, &run->machine.hosts,
@@ -69,6 +54,8 @@ static bool prepare(struct run *run, const struct handover *handover, struct dia
     run->job.universe = &run->machine.universe;
     world->collectives = &run->selection;
     world->fail = outcome_fail;
+    if (handover->is_from_smpirun)
+        hybrid_prepare(&world->teams, launch, diag);
     if (config->simulate_computation || !launch->platform)
         world_real_speed(world);
     run->job.empty_group = group_finish(&(struct group){0}, &world->groups);

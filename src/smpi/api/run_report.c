@@ -3,6 +3,7 @@
 #include "base/version.h"
 #include "report/profile.h"
 #include "report/traffic.h"
+#include "smpi/api/assumptions.h"
 #include "smpi/core/record.h"
 
 #include <stdlib.h>
@@ -21,7 +22,10 @@ static char *command_of(const struct run_report *report)
     const struct launch *launch = report->launch;
     const struct world *world = &report->job->world;
     const struct program *program = report->job->program;
-    char *command = text_copy("smpirun");
+    char *command = NULL;
+    if (world->teams.is_used && world->teams.default_threads > 1)
+        text_append(&command, "OMP_NUM_THREADS=%d ", world->teams.default_threads);
+    text_append(&command, "smpirun");
     if (launch->defaults == getenv("SMPI_DEFAULTS") && launch->defaults) {
         add_word(&command, "-defaults");
         add_word(&command, launch->defaults);
@@ -113,6 +117,7 @@ static void describe_run(const struct run_report *report, struct findings *findi
                   platform ? platform : "the built-in platform", world->config->network_model,
                   world->config->selector);
     describe_real_machine(world, findings);
+    assumptions_describe(world, findings);
     tally_describe(&report->tally, world->size, findings);
 }
 

@@ -24,6 +24,11 @@ struct maquette_sampling {
 
 static const char loop_name[] = "a sampled loop";
 
+bool sampling_is_under_way(const struct rank *rank)
+{
+    return rank->call_name == loop_name;
+}
+
 void sampling_refuse_call(struct rank *rank, const char *outer_name)
 {
     if (outer_name == loop_name)
@@ -70,7 +75,7 @@ static void end_turn(struct maquette_sampling *sampling)
     struct world *world = sampling->rank->world;
     if (!sampling->is_in_turn)
         return;
-    double seconds = stopwatch_stop(&world->stopwatch);
+    double seconds = teams_stop_stopwatch(sampling->rank);
     if (world->sim.now != sampling->start_date)
         rank_fail(sampling->rank, EXIT_RUN_FAILED, "has slept, which a sampled loop may not do");
     struct statistics *times = sampling->statistics;

@@ -2,6 +2,7 @@
 
 #include "smpi/api/job.h"
 #include "smpi/api/outcome.h"
+#include "smpi/api/sampling.h"
 #include "smpi/core/timing.h"
 
 static struct job *served_job; /* at the end of a run, no process is resident to lead to it */
@@ -82,11 +83,18 @@ static int serve_finish(int status)
     return served_job->finish(served_job, status);
 }
 
+static void serve_team(int threads)
+{
+    struct rank *rank = rank_of(process_resident);
+    teams_set(rank, threads,
+              rank->call_name ? sampling_is_under_way(rank) : rank_is_measured(rank));
+}
+
 const struct process_services *services_for(struct job *job)
 {
     static const struct process_services services = {
-        serve_clock,  serve_sleep,         serve_exit, serve_host_name,
-        serve_report, serve_signal_report, serve_stop, serve_finish};
+        serve_clock,         serve_sleep, serve_exit,   serve_host_name, serve_report,
+        serve_signal_report, serve_stop,  serve_finish, serve_team};
     served_job = job;
     return &services;
 }

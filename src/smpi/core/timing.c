@@ -30,7 +30,7 @@ void rank_owe_real_time(struct rank *rank, double seconds)
 
 void rank_charge_burst(struct rank *rank)
 {
-    rank_owe_real_time(rank, stopwatch_stop(&rank->world->stopwatch));
+    rank_owe_real_time(rank, teams_stop_stopwatch(rank));
 }
 
 void rank_compute(struct rank *rank, double seconds)

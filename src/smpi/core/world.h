@@ -9,6 +9,7 @@
 #include "process/stopwatch.h"
 #include "report/tally.h"
 #include "smpi/core/call_record.h"
+#include "smpi/core/teams.h"
 
 enum rank_stage { RANK_BEFORE_INIT, RANK_ACTIVE, RANK_FINALIZED, RANK_EXITED };
 enum poll_kind { POLL_TEST, POLL_PROBE, POLL_KINDS };
@@ -41,6 +42,7 @@ struct rank {
         int naps;           /* that have grown */
     } spin;
     int abandoned_sends; /* freed by the program while they were pending */
+    float extra_cores;   /* that its OpenMP team uses now: see teams.h */
     const struct host_kind *host_kind;
     struct cpu *cpu;           /* null unless its host has more ranks than cores */
     struct endpoint *in_world; /* of its MPI_COMM_WORLD */
@@ -69,6 +71,7 @@ struct world {
     /* Ends the run with a message about a rank. */
     void (*fail)(struct rank *rank, int status, const char *what);
     struct stopwatch stopwatch;
+    struct teams teams;
     double real_speed; /* 0 until it is needed */
     struct paths paths;
     struct map groups, last_turns;
