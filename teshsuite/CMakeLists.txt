@@ -1,7 +1,7 @@
 # unit/test_NAME.c is the test unit/NAME, and runs/NAME.sh the test runs/NAME.
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c)
-add_executable(unit-tests ${unit_sources})
+add_executable(unit-tests ${unit_sources} fuzz/targets.c)
 set_target_properties(unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(unit-tests PRIVATE simulator ${CMOCKA} m)
 foreach(source ${unit_sources})
@@ -9,6 +9,10 @@ foreach(source ${unit_sources})
         add_test(NAME unit/${CMAKE_MATCH_1} COMMAND unit-tests ${CMAKE_MATCH_1})
     endif()
 endforeach()
+
+add_executable(fuzz EXCLUDE_FROM_ALL fuzz/main.c fuzz/targets.c)
+set_target_properties(fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(fuzz PRIVATE simulator -fsanitize=fuzzer)
 
 file(GLOB scripts CONFIGURE_DEPENDS runs/*.sh)
 foreach(script ${scripts})

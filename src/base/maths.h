@@ -10,7 +10,8 @@ static inline double square_root(double x)
 
 static inline double natural_log(double x)
 {
+    const long double log_of_two = 0.693147180559945309417232L;
     long double result = x;
-    __asm__("fldln2; fxch; fyl2x" : "+t"(result) : : "st(7)");
+    __asm__("fyl2x" : "=t"(result) : "0"(result), "u"(log_of_two) : "st(1)");
     return (double)result;
 }
