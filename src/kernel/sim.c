@@ -2,10 +2,13 @@
 
 #include "kernel/context.h"
 
+#include <math.h>
+
 void sim_init(struct sim *sim, double precision, size_t stack_bytes, size_t guard_bytes)
 {
     *sim = (struct sim){
         .precision = precision,
+        .horizon = INFINITY,
         .stacks = {.stack_bytes = round_up(stack_bytes, PAGE_BYTES),
                    .guard_bytes = round_up(guard_bytes, PAGE_BYTES),
                    .guard = guard_bytes ? GUARD_MARKER : GUARD_NONE},
@@ -30,6 +33,8 @@ static inline bool advance(struct sim *sim)
     if (sim->first_ready || sim->events.pending == 0)
         return sim->first_ready != NULL;
     struct event *event = event_earliest(&sim->events);
+    if (UNLIKELY(event->date > sim->horizon))
+        return false;
     sim->now = max_double(sim->now, event->date);
     do {
         event_cancel(&sim->events, event);
@@ -156,6 +161,13 @@ void actor_sleep(struct actor *actor, double seconds)
     event_schedule(&sim->events, &actor->timer, sim->now + max_double(seconds, sim->precision));
     actor_block(actor);
     event_cancel(&sim->events, &actor->timer);
+}
+
+void sim_halt(struct sim *sim)
+{
+    sim->must_stop = true;
+    actor_block(sim->running);
+    __builtin_unreachable();
 }
 
 void actor_exit(struct actor *actor)

@@ -27,6 +27,7 @@ struct deferred {
 struct sim {
     double now;
     double precision; /* events less than this apart happen at the earlier date */
+    double horizon;   /* nothing happens after this date */
     struct actor *running, *first_ready, *last_ready;
     struct deferred *deferred;
     size_t live_actors;
@@ -39,7 +40,8 @@ struct sim {
 
 void sim_init(struct sim *sim, double precision, size_t stack_bytes, size_t guard_bytes);
 void sim_destroy(struct sim *sim);
-/* Returns when no actor can ever run again. Those still live then are deadlocked. */
+/* Returns when no actor can run again before the horizon. Without one, those still live then are
+ * deadlocked. */
 void sim_run(struct sim *sim);
 
 static inline void sim_defer(struct sim *sim, struct deferred *deferred)
@@ -66,4 +68,6 @@ void actor_wake(struct actor *actor);
 void actor_block(struct actor *actor);
 /* A positive sleep lasts at least the precision. actor_wake() ends it early. */
 void actor_sleep(struct actor *actor, double seconds);
+/* Makes sim_run() return at once. */
+_Noreturn void sim_halt(struct sim *sim);
 _Noreturn void actor_exit(struct actor *actor);
