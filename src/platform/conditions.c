@@ -61,6 +61,12 @@ const struct host_state *conditions_failed_host(const struct conditions *conditi
     return state && state->is_off ? state : NULL;
 }
 
+void conditions_check_host(struct conditions *conditions, int host)
+{
+    if (conditions_failed_host(conditions, host))
+        conditions->on_host_failure(conditions, host);
+}
+
 void host_set_pstate(struct host_state *state, int pstate)
 {
     state->pstate = pstate;
@@ -92,8 +98,7 @@ static void apply(const struct player *player, enum profile_kind kind, double va
             host->off_since = conditions->sim->now;
         host->is_off = value == 0;
         meter(&host->cpu);
-        if (host->is_off)
-            conditions->on_host_failure(conditions, host->host);
+        conditions_check_host(conditions, host->host);
     }
 }
 

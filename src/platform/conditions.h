@@ -48,6 +48,8 @@ void host_set_pstate(struct host_state *state, int pstate);
 double conditions_host_speed(const struct conditions *conditions, int host);
 /* Null if the host is on. */
 const struct host_state *conditions_failed_host(const struct conditions *conditions, int host);
+/* Calls on_host_failure() if the host is off. */
+void conditions_check_host(struct conditions *conditions, int host);
 
 /* Energy since date 0. What has no wattage counts 0. */
 double conditions_host_joules(const struct conditions *conditions, int host);

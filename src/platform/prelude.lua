@@ -36,7 +36,7 @@ end
 
 local function text_of(name, value)
     if type(value) == "string" then
-        return value
+        return string.find(value, "\0", 1, true) and fail("%s holds a zero byte", name) or value
     elseif math.type(value) == "float" then
         return string.format("%.17g", value)
     elseif type(value) == "number" or type(value) == "boolean" then
@@ -46,7 +46,7 @@ local function text_of(name, value)
     end
     local items = {}
     for i, item in ipairs(value) do
-        items[i] = text_of(name, item)
+        items[i] = type(item) == "table" and fail("%s cannot be a list of lists", name) or text_of(name, item)
     end
     return table.concat(items, name == "coordinates" and " " or ",")
 end

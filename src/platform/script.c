@@ -259,6 +259,8 @@ static int run(lua_State *state)
     api.lua_callk(state, LENGTH(primitives), 1, 0, NULL);
     api.lua_setupvalue(state, -2, 1);
     api.lua_callk(state, 0, 0, 0, NULL);
+    if (script->builder.open.count > 1)
+        report("pcall() has caught an error in the middle of a declaration", script_place());
     leave(ENDS_WELL);
 }
 

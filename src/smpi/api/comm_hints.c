@@ -50,8 +50,8 @@ static int colour_on(struct endpoint *endpoint, enum resource resource)
     if (resource == HOST)
         return endpoint->host;
     /* Ranks that outnumber their host's cores are bound to none. */
-    return resource == CORE && !endpoint->owner->cpu ? endpoint->owner->process.index
-                                                     : MPI_UNDEFINED;
+    return resource == CORE && !endpoint->owner->is_crowded ? endpoint->owner->process.index
+                                                            : MPI_UNDEFINED;
 }
 
 /* All ranks see the same files. */

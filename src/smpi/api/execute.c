@@ -29,7 +29,8 @@ void smpi_execute(double seconds)
 
 void smpi_execute_benched(double seconds)
 {
-    smpi_execute_flops(seconds * call_begin_query("smpi_execute_benched").rank->host_kind->speed);
+    const struct rank *rank = call_begin_query("smpi_execute_benched").rank;
+    smpi_execute_flops(seconds * conditions_host_speed(&rank->world->conditions, rank->host));
 }
 
 static void set_unmeasured(const char *name, bool is_unmeasured)

@@ -12,6 +12,7 @@
 #include "smpi/api/services.h"
 #include "smpi/api/shared_memory.h"
 #include "smpi/colls/selection.h"
+#include "smpi/core/faults.h"
 #include "smpi/core/group.h"
 #include "smpi/core/timing.h"
 
@@ -66,6 +67,8 @@ static bool prepare(struct run *run, const struct handover *handover, struct dia
  * been written. It may run on any stack, with ranks stopped in the middle of a call. */
 static int finish_run(struct job *job, int status)
 {
+    if (job->world.config->plugin != PLUGIN_NONE)
+        conditions_print_energy(&job->world.conditions);
     return run_report_close(&CONTAINER_OF(job, struct run, job)->report, status);
 }
 
@@ -92,6 +95,7 @@ int run_program(const struct program *program, const struct handover *handover)
                   services_for(&run->job));
     for (int i = 0; i < world->size; i++)
         actor_start(&world->ranks[i].actor, &world->sim, run_rank);
+    world_play_profiles(world);
     sim_run(&world->sim);
     return finish_run(&run->job, outcome_conclude(&run->job));
 }

@@ -1,7 +1,8 @@
 /* The time that storage takes. The bytes themselves are the business of smpi/io/.
  *
- * All hosts share one file system. Each request first waits for its latency, and the transfers
- * under way then share its bandwidth equally. */
+ * A file lies on the disk that its host has mounted there: see platform/disks.h. All others lie on
+ * one file system that the hosts share. There each request first waits for its latency, and the
+ * transfers under way then share its bandwidth equally. */
 #pragma once
 
 #include "smpi/core/world.h"
@@ -16,3 +17,4 @@ struct storage_load {
 /* Blocks the running actor, which works for `rank`. `name` is the file's, as the program gave it.
  */
 void storage_serve(struct rank *rank, const char *name, struct storage_load load);
+void storage_destroy(struct world *world);

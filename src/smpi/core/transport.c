@@ -10,6 +10,11 @@ RARELY_CALLED static _Noreturn void fail_for_lack_of_route(struct rank *from, co
               rank_host_name(to).text, from->world->paths.routing.problem);
 }
 
+static struct parties parties_of(const struct rank *from, const struct rank *to)
+{
+    return (struct parties){from->host, to->host, from->process.index, to->process.index};
+}
+
 static inline struct path *find_path(const struct endpoint *from, const struct endpoint *to)
 {
     struct path *path = paths_find(&from->comm->world->paths, from->host, to->host);
@@ -32,15 +37,24 @@ void transport_send(const struct endpoint *from, const struct endpoint *to, int6
 {
     struct path *path = path_for(from, to, payload);
     from->comm->world->activity++;
-    network_transfer(&from->comm->world->network, path, (double)(payload + ENVELOPE_BYTES), 0,
-                     on_end, subject);
+    double bytes = (double)(payload + ENVELOPE_BYTES);
+    struct world *world = from->comm->world;
+    if (UNLIKELY(world->conditions.live))
+        live_transfer(world->conditions.live, path, parties_of(from->owner, to->owner), bytes, 0,
+                      on_end, subject);
+    else
+        network_transfer(&world->network, path, bytes, 0, on_end, subject);
     path_unref(path);
 }
 
 double transport_envelope_delay(const struct endpoint *from, const struct endpoint *to)
 {
     struct path *path = find_path(from, to);
-    double delay = network_delay(&from->comm->world->network, path, ENVELOPE_BYTES);
+    const struct world *world = from->comm->world;
+    double delay = UNLIKELY(world->conditions.live)
+                       ? live_delay(world->conditions.live, path,
+                                    parties_of(from->owner, to->owner), ENVELOPE_BYTES)
+                       : network_delay(&world->network, path, ENVELOPE_BYTES);
     path_unref(path);
     return delay;
 }
@@ -61,8 +75,14 @@ static void end_turn(void *subject);
 static void take_turn(struct turn *turn)
 {
     struct world *world = turn->world;
-    network_transfer(&world->network, turn->path, turn->bytes, world->sim.now - turn->sent_at,
-                     end_turn, turn);
+    double head_start = world->sim.now - turn->sent_at;
+    if (UNLIKELY(world->conditions.live))
+        live_transfer(
+            world->conditions.live, turn->path,
+            parties_of(&world->ranks[turn->pair >> 32], &world->ranks[(uint32_t)turn->pair]),
+            turn->bytes, head_start, end_turn, turn);
+    else
+        network_transfer(&world->network, turn->path, turn->bytes, head_start, end_turn, turn);
     path_unref(turn->path);
 }
 

@@ -3,34 +3,22 @@
 #include "base/text.h"
 #include "smpi/core/comm.h"
 #include "smpi/core/endless_polls.h"
+#include "smpi/core/storage.h"
 
 /* Only where ranks outnumber cores can one computation slow another. */
-static void share_crowded_hosts(struct world *world)
+static void give_processors(struct world *world)
 {
-    struct occupancy {
-        int ranks;
-        struct cpu *cpu;
-    };
-    size_t bytes = (size_t)world->platform->hosts * sizeof(struct occupancy);
-    struct occupancy *hosts = memory_map(bytes, PAGES_SPARSE);
+    size_t bytes = (size_t)world->platform->hosts * sizeof(int);
+    int *ranks_by_host = memory_map(bytes, PAGES_SPARSE);
     world->hosts_used = 0;
+    for (struct rank *rank = world->ranks; rank < world->ranks + world->size; rank++)
+        world->hosts_used += ranks_by_host[rank->host]++ == 0;
     for (struct rank *rank = world->ranks; rank < world->ranks + world->size; rank++) {
-        world->hosts_used += hosts[rank->host].ranks++ == 0;
-        if (rank->cpu)
-            hosts[rank->host].cpu = rank->cpu;
+        rank->is_crowded = ranks_by_host[rank->host] > rank->host_kind->cores;
+        if (rank->is_crowded || host_kind_varies(rank->host_kind))
+            rank->cpu = &conditions_host(&world->conditions, rank->host)->cpu;
     }
-    for (struct rank *rank = world->ranks; rank < world->ranks + world->size; rank++) {
-        struct occupancy *host = &hosts[rank->host];
-        if (host->ranks <= rank->host_kind->cores)
-            continue;
-        if (!host->cpu) {
-            vector_push(&world->cpus, memory_allocate(sizeof(struct cpu)));
-            cpu_init(vector_last(&world->cpus), &world->sim, rank->host_kind->cores);
-            host->cpu = vector_last(&world->cpus);
-        }
-        rank->cpu = host->cpu;
-    }
-    memory_unmap(hosts, bytes);
+    memory_unmap(ranks_by_host, bytes);
 }
 
 static bool has_overheads(const struct config *config, const struct platform *platform)
@@ -51,7 +39,9 @@ struct comm *world_add_ranks(struct world *world, const placement *hosts)
                           .host_kind = platform_host_kind(world->platform, *host)};
         world->size++;
     }
-    share_crowded_hosts(world);
+    give_processors(world);
+    vector_each (host, hosts)
+        conditions_check_host(&world->conditions, *host);
     struct comm *comm = comm_create(world, group_finish(&newcomers, &world->groups));
     for (int rank = 0; rank < comm->size; rank++)
         comm->endpoints[rank].owner->in_world = &comm->endpoints[rank];
@@ -67,6 +57,7 @@ void world_init_with_room(struct world *world, const struct config *config,
         .platform = platform,
         .ranks = memory_map(capacity * sizeof(struct rank), PAGES_DENSE),
         .capacity = (int)capacity,
+        .conditions = {platform, &world->sim},
         .has_overheads = has_overheads(config, platform),
     };
     sim_init(&world->sim, config->timing_precision, (size_t)config->stack_kib << 10,
@@ -74,16 +65,14 @@ void world_init_with_room(struct world *world, const struct config *config,
     network_init(&world->network, &world->sim, platform->links, config);
     world->comm = world_add_ranks(world, hosts);
     paths_init(&world->paths, platform, &world->network, world->hosts_used);
+    conditions_use_paths(&world->conditions, &world->paths);
 }
 
 void world_destroy(struct world *world)
 {
     comm_destroy(world->comm);
-    vector_each (cpu, &world->cpus) {
-        cpu_destroy(*cpu);
-        memory_free(*cpu);
-    }
-    vector_free(&world->cpus);
+    conditions_destroy(&world->conditions);
+    storage_destroy(world);
     endless_polls_destroy(world);
     paths_destroy(&world->paths);
     map_destroy(&world->groups);

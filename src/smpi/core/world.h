@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/map.h"
-#include "kernel/cpu.h"
-#include "platform/paths.h"
+#include "platform/conditions.h"
+#include "platform/disks.h"
 #include "platform/placement.h"
 #include "process/process.h"
 #include "process/stopwatch.h"
@@ -24,6 +24,7 @@ struct rank {
     enum rank_stage stage;
     bool is_listening;  /* it waits for any change in its requests or messages */
     bool is_unmeasured; /* between smpi_bench_end() and smpi_bench_begin() */
+    bool is_crowded;    /* its host has more ranks than cores */
     bool polls_in_vain; /* see endless_polls.h */
     int idle_polls;     /* adaptive ones that have failed with nothing else in between */
     struct time_sheet sheet;
@@ -44,7 +45,7 @@ struct rank {
     int abandoned_sends; /* freed by the program while they were pending */
     float extra_cores;   /* that its OpenMP team uses now: see teams.h */
     const struct host_kind *host_kind;
-    struct cpu *cpu;           /* null unless its host has more ranks than cores */
+    struct cpu *cpu;           /* null unless its host is crowded or varies */
     struct endpoint *in_world; /* of its MPI_COMM_WORLD */
     struct endpoint *self;     /* made when MPI_COMM_SELF is first used */
     struct attached_buffer *send_buffer;
@@ -76,7 +77,8 @@ struct world {
     struct paths paths;
     struct map groups, last_turns;
     struct map unpaired; /* partitioned requests, by the endpoint that receives */
-    VECTOR(struct cpu *) cpus;
+    struct conditions conditions;
+    struct disks *disks;     /* null until one is used */
     struct cpu *file_system; /* see storage.c; null until it is used */
     struct arena arena;
     struct network network;
