@@ -88,6 +88,17 @@ char *text_for_shell(const char *word)
     return quoted;
 }
 
+char *text_for_shell_all(const text_list *words)
+{
+    char *line = text_copy("");
+    vector_each (word, words) {
+        char *quoted = text_for_shell(*word);
+        text_append(&line, "%s%s", *line ? " " : "", quoted);
+        memory_free(quoted);
+    }
+    return line;
+}
+
 text_list text_split(const char *text, const char *separators)
 {
     text_list pieces = {0};

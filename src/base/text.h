@@ -23,6 +23,7 @@ char *text_trim(char *text);
 char *text_path(const char *directory, const char *name);
 /* As one word of a POSIX shell, quoted only if it must be. */
 char *text_for_shell(const char *word);
+char *text_for_shell_all(const text_list *words);
 
 /* The trimmed pieces between any of the separators, empty ones included. */
 text_list text_split(const char *text, const char *separators);

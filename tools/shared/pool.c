@@ -13,7 +13,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { SECONDS_TO_OBEY = 5, PATIENCE_NANOSECONDS = 200000000 };
+enum { SECONDS_TO_OBEY = 5, LOOKS_PER_SECOND = 5 };
 
 struct child {
     pid_t id;
@@ -90,13 +90,23 @@ static void show_progress(const struct running *running)
         fprintf(stderr, ", about %.0f s to go", elapsed * (double)left / (double)running->finished);
 }
 
-static void await_signal(struct running *running)
+static void await_signal(struct running *running, double seconds)
 {
-    int signal = sigtimedwait(&running->watched, NULL, &(struct timespec){0, PATIENCE_NANOSECONDS});
+    time_t whole = (time_t)seconds;
+    struct timespec patience = {whole, (long)((seconds - (double)whole) * 1e9)};
+    int signal = sigtimedwait(&running->watched, NULL, &patience);
     if (signal > 0 && signal != SIGCHLD) {
         running->interruption = signal;
         running->is_stopping = true;
     }
+}
+
+/* The terminal signals the children too, and one that ends of that has not failed. */
+static void notice_interruption(struct running *running)
+{
+    sigdelset(&running->watched, SIGCHLD);
+    await_signal(running, 0);
+    sigaddset(&running->watched, SIGCHLD);
 }
 
 /* False if it has ended. */
@@ -110,6 +120,7 @@ static bool look_after(struct running *running, struct child *child)
                                                 : EXIT_SIGNAL_BASE + WTERMSIG(status),
                               child->asked_to_end > 0, now - child->start};
         running->finished++;
+        notice_interruption(running);
         erase_progress(running);
         running->is_stopping =
             running->is_stopping || !pool->finish(pool->context, child->job, end);
@@ -147,7 +158,7 @@ int pool_run(const struct pool *pool)
         if (running.children.count == 0)
             break;
         show_progress(&running);
-        await_signal(&running);
+        await_signal(&running, 1.0 / LOOKS_PER_SECOND);
         for (size_t i = running.children.count; i-- > 0;)
             if (!look_after(&running, &running.children.items[i]))
                 running.children.items[i] = vector_pop(&running.children);
@@ -158,6 +169,15 @@ int pool_run(const struct pool *pool)
         }
     }
     vector_free(&running.children);
+    sigprocmask(SIG_SETMASK, &running.former_mask, NULL);
+    return running.interruption;
+}
+
+int pool_pause(double seconds)
+{
+    struct running running = {0};
+    watch_signals(&running);
+    await_signal(&running, seconds);
     sigprocmask(SIG_SETMASK, &running.former_mask, NULL);
     return running.interruption;
 }

@@ -27,6 +27,9 @@ struct pool {
  * `finish`. */
 int pool_run(const struct pool *pool);
 
+/* Sleeps. Returns 0, or the signal that interrupted it. */
+int pool_pause(double seconds);
+
 /* Ends the command as that signal would have: a shell stops its loop only then. */
 _Noreturn void pool_die_of(int signal);
 
