@@ -16,6 +16,7 @@ enum placement_rule { PLACE_BY_CORES, PLACE_BY_NAMES };
 enum shared_style { SHARED_GLOBALLY, SHARED_LOCALLY, SHARED_NOT };
 enum network_rule { NETWORK_FLOWS, NETWORK_IB, NETWORK_CONSTANT };
 enum plugin { PLUGIN_NONE, PLUGIN_HOST_ENERGY, PLUGIN_LINK_ENERGY };
+enum trace_format { TRACE_BY_NAME, TRACE_PAJE, TRACE_TI, TRACE_CHROME, TRACE_OTF2 };
 enum polling_style { POLL_ADAPTIVE, POLL_SLEEPING };
 
 struct ib_factors {

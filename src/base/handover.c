@@ -66,6 +66,13 @@ void handover_send(const text_list *words, const char *libraries)
     text_list_free(&names);
 }
 
+static const double *volatile shown_clock;
+
+void handover_show_clock(const double *clock)
+{
+    shown_clock = clock;
+}
+
 struct handover handover_receive(void)
 {
     char *launcher = take(text_copy(LAUNCHER));
@@ -74,7 +81,7 @@ struct handover handover_receive(void)
         return handover;
     int64_t pid = 0;
     if (text_to_integer(launcher, 1, INT_MAX, &pid))
-        kill((pid_t)pid, HANDOVER_SIGNAL);
+        sigqueue((pid_t)pid, HANDOVER_SIGNAL, (union sigval){.sival_ptr = (void *)&shown_clock});
     memory_free(launcher);
 
     handover.directory = take(text_copy(DIRECTORY));

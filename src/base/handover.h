@@ -20,3 +20,5 @@ struct handover {
 /* In smpirun. `libraries` is the folder of ours. */
 void handover_send(const text_list *words, const char *libraries);
 struct handover handover_receive(void);
+/* smpirun reads it from outside: the signal's value is the address of a pointer to it. */
+void handover_show_clock(const double *clock);

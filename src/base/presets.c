@@ -7,6 +7,7 @@ const struct preset default_presets[] = {
     {"simgrid", "smpi/host-speed:20000f network/model:SMPI smpi/coll-selector:default "
                 "smpi/async-small-thresh:0 network/cluster-loopback:no smpi/placement:names "
                 "smpi/polling:sleeping smpi/test:1e-4 smpi/iprobe:1e-4 smpi/async-small-in-turn:no "
+                "tracing/precision:6 tracing/smpi/computing:no tracing/smpi/sleeping:no "
                 "network/flows-speed-up:no"},
     {0},
 };

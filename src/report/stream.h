@@ -31,7 +31,6 @@ struct stint {
     /* Outside MPI: the seconds of one core that it computes, their flops, and how long it sleeps.
      */
     double work, flops, delay;
-    double polls; /* the seconds by which it is ahead */
 };
 
 /* Any message that takes to the network: the program's, a collective's or a window's. */
@@ -90,6 +89,8 @@ struct listener {
     void (*posted)(struct listener *self, struct post *post);
     void (*completed)(struct listener *self, struct post *post);
     void (*abandoned)(struct listener *self, struct post *post); /* instead: it is still pending */
+    /* The rank pays for polls. A nap is one that news would cut short. */
+    void (*polled)(struct listener *self, int rank, double seconds, bool is_nap);
     void (*joined)(struct listener *self, const struct collective_part *part);
     void (*left)(struct listener *self, const struct collective_part *part);
     /* Every rank's last stint has ended. False, with a message, if a file could not be written. */

@@ -21,7 +21,7 @@ static int run(struct launch *launch, struct diag *diag)
     handover_send(&launch->our_words, libraries);
     memory_free(libraries);
     vector_push(&launch->program, NULL);
-    return supervise(launch->program.items, diag);
+    return supervise(launch->program.items, launch->config.show_summary, diag);
 }
 
 int main(int argc, char **argv)

@@ -2,6 +2,7 @@
 
 #include "base/handover.h"
 #include "binary.h"
+#include "progress.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -27,12 +28,13 @@ static _Noreturn void become(char **command, const sigset_t *mask)
 }
 
 /* Returns its wait status. */
-static int wait_for(pid_t child, const sigset_t *watched, bool *has_simulated)
+static int wait_for(pid_t child, const sigset_t *watched, struct progress progress,
+                    bool *has_simulated)
 {
     int status = 0;
     while (waitpid(child, &status, WNOHANG) == 0) {
         siginfo_t info;
-        int signal = sigwaitinfo(watched, &info);
+        int signal = progress_await_signal(&progress, watched, &info);
         *has_simulated |= signal == HANDOVER_SIGNAL;
         /* The terminal's signals have reached the child too. */
         if (signal > 0 && signal != SIGCHLD && signal != HANDOVER_SIGNAL &&
@@ -57,7 +59,7 @@ static int status_after_signal(int signal, const sigset_t *mask, struct diag *di
     return EXIT_SIGNAL_BASE + signal;
 }
 
-int supervise(char **command, struct diag *diag)
+int supervise(char **command, bool shows_progress, struct diag *diag)
 {
     sigset_t watched;
     sigset_t mask;
@@ -75,7 +77,7 @@ int supervise(char **command, struct diag *diag)
     }
 
     bool has_simulated = false;
-    int status = wait_for(child, &watched, &has_simulated);
+    int status = wait_for(child, &watched, progress_start(shows_progress), &has_simulated);
     if (WIFSIGNALED(status))
         return status_after_signal(WTERMSIG(status), &mask, diag);
     status = WEXITSTATUS(status);

@@ -5,4 +5,4 @@
 #include "base/diag.h"
 
 /* Runs a command to its end, passing on the signals that would end us. Returns the exit status. */
-int supervise(char **command, struct diag *diag);
+int supervise(char **command, bool shows_progress, struct diag *diag);

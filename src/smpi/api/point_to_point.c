@@ -115,6 +115,7 @@ bool call_probe(struct call *call, int source, int tag, enum call_style style,
                                                 : probe_once(call->endpoint, source, tag);
     if (!message)
         return false;
+    record_probed(call->rank);
     *status = probe_status(message);
     if (taken) {
         probe_take(message);
@@ -129,6 +130,8 @@ struct request *call_post_matched(struct call *call, const struct span *data,
     call->endpoint = message ? message->to : comm_self(call->rank);
     struct request *request =
         request_create(REQUEST_RECEIVE, call->endpoint, data, MPI_PROC_NULL, MPI_ANY_TAG);
+    if (message && call->rank->world->records_posts)
+        stream_post_matched(request, message);
     if (message)
         request_start_matched(request, message);
     else

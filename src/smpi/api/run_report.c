@@ -2,6 +2,7 @@
 
 #include "base/version.h"
 #include "report/profile.h"
+#include "report/trace/trace.h"
 #include "report/traffic.h"
 #include "smpi/api/assumptions.h"
 #include "smpi/core/record.h"
@@ -67,8 +68,14 @@ static bool open_stream(struct run_report *report, struct diag *diag)
         stream_add_listener(stream, profile_create(stream));
         stream_add_listener(stream, traffic_create(stream, world->platform->links));
     }
-    (void)diag;
-    return true;
+    if (!trace_is_wanted(world->config))
+        return true;
+    struct trace_request request = {stream, world->config, report->directory, command_of(report)};
+    struct listener *trace = trace_create(&request, diag);
+    if (trace)
+        stream_add_listener(stream, trace);
+    world->records_posts = stream->wants_posts;
+    return trace;
 }
 
 bool run_report_open(struct run_report *report, struct job *job, const struct launch *launch,
@@ -76,10 +83,11 @@ bool run_report_open(struct run_report *report, struct job *job, const struct la
 {
     const struct config *config = job->world.config;
     report->job = job;
+    handover_show_clock(&job->world.sim.now);
     report->launch = launch;
     report->directory = handover->directory;
     report->shows_summary = handover->is_from_smpirun && config->show_summary;
-    bool needs_stream = launch->reports.count > 0 || launch->explains;
+    bool needs_stream = launch->reports.count > 0 || launch->explains || trace_is_wanted(config);
     if (needs_stream || report->shows_summary)
         job->world.tally = &report->tally;
     return open_reports(report, diag) && (!needs_stream || open_stream(report, diag));

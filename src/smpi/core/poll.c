@@ -51,6 +51,7 @@ static void sleep_before_looking(struct rank *rank, enum poll_kind kind)
     double seconds = cost_of(world->config, kind) * (1 + rank->failed_polls[kind]);
     double busy_share = kind == POLL_PROBE ? world->config->iprobe_cpu_usage : 0;
     rank_settle(rank);
+    record_polls(rank, seconds, false);
     world->polling_ranks++;
     rank_compute(rank, seconds * busy_share);
     actor_sleep(&rank->actor, seconds * (1 - busy_share));
@@ -85,7 +86,9 @@ static void nap(struct rank *rank)
     }
     rank->owed_polls = 0;
     world->polling_ranks++;
+    double start = world->sim.now;
     rank_listen(rank, until);
+    record_polls(rank, world->sim.now - start, true);
     world->polling_ranks--;
 }
 

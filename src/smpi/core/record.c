@@ -2,7 +2,7 @@
 
 #include "process/backtrace.h"
 #include "smpi/core/group.h"
-#include "smpi/core/request.h"
+#include "smpi/core/message.h"
 
 #include <mpi.h>
 
@@ -35,7 +35,7 @@ static inline struct stint *end_stint(struct rank *rank, enum stint_kind next, d
     }
     stint->kind = next;
     stint->site = state->entered;
-    stint->work = stint->flops = stint->delay = stint->polls = 0;
+    stint->work = stint->flops = stint->delay = 0;
     return stint;
 }
 
@@ -89,12 +89,21 @@ void stream_call(struct rank *rank, bool is_poll)
         begin_stint(rank, end_stint(rank, kind, rank->world->sim.now));
 }
 
+void record_polls(const struct rank *rank, double seconds, bool is_nap)
+{
+    if (UNLIKELY(rank->world->records_posts) && seconds > 0)
+        STREAM_TELL(rank->world->stream, polled, rank->process.index, seconds, is_nap);
+}
+
 void record_debts(struct rank *rank)
 {
     struct world *world = rank->world;
-    if (!world->tally || rank->owed_work + rank->owed_delay == 0)
+    if (!world->tally)
         return;
     double seen_polls = min_double(rank->sheet.seen_polls, rank->owed_delay);
+    record_polls(rank, rank->owed_polls + seen_polls, false);
+    if (rank->owed_work + rank->owed_delay == 0)
+        return;
     double date = world->sim.now + rank->owed_polls + seen_polls;
     rank->sheet.seen_polls = 0;
     if (!world->stream) {
@@ -105,7 +114,6 @@ void record_debts(struct rank *rank)
     stint->work = rank->owed_work;
     stint->flops = rank->owed_work * rank->host_kind->speed;
     stint->delay = rank->owed_delay - seen_polls;
-    stint->polls = rank->owed_polls + seen_polls;
     begin_stint(rank, stint);
 }
 
@@ -142,7 +150,7 @@ static void forget_post(struct stream *stream, struct post *post)
         arena_free(&stream->arena, post, sizeof *post);
 }
 
-void stream_post(const struct request *request, bool is_blocking)
+static void add_post(const struct request *request, struct envelope envelope, bool is_blocking)
 {
     static const enum post_kind kinds[] = {[REQUEST_RECEIVE] = POST_RECEIVE,
                                            [SEND_STANDARD] = POST_SEND,
@@ -155,15 +163,14 @@ void stream_post(const struct request *request, bool is_blocking)
     forget_post(stream, map_set(&stream->posts, (uintptr_t)request, NULL));
     /* A rank's exchange with itself is a copy, and its receive comes right after its send. */
     bool is_skipped = state->skips_receive || request->kind == SEND_INSTANT ||
-                      request->kind == REQUEST_TASK ||
-                      request->entry.envelope.source == MPI_PROC_NULL;
+                      request->kind == REQUEST_TASK || envelope.source == MPI_PROC_NULL;
     state->skips_receive = request->kind == SEND_INSTANT;
     if (is_skipped)
         return;
     struct post *post = arena_allocate(&stream->arena, sizeof *post);
     *post = (struct post){.rank = rank->process.index,
-                          .peer = world_rank_of(request, request->entry.envelope.source),
-                          .tag = request->entry.envelope.tag,
+                          .peer = world_rank_of(request, envelope.source),
+                          .tag = envelope.tag,
                           .bytes = span_bytes(&request->data),
                           .serial = ++stream->post_count,
                           .context = context_of(stream, request),
@@ -178,6 +185,16 @@ void stream_post(const struct request *request, bool is_blocking)
     map_set(&stream->posts, (uintptr_t)request, post);
     STREAM_TELL(stream, posted, post);
     obey_refusal(rank);
+}
+
+void stream_post(const struct request *request, bool is_blocking)
+{
+    add_post(request, request->entry.envelope, is_blocking);
+}
+
+void stream_post_matched(const struct request *receive, const struct message *message)
+{
+    add_post(receive, message->entry.envelope, false);
 }
 
 void stream_completions(struct request *const *requests, size_t count, struct world *world)
@@ -219,6 +236,7 @@ void stream_abandon(struct request *request)
     if (post)
         STREAM_TELL(world->stream, abandoned, post);
     forget_post(world->stream, post);
+    obey_refusal(request->endpoint->owner);
 }
 
 const struct team *stream_team(struct stream *stream, struct group *group)

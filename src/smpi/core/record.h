@@ -6,6 +6,7 @@
 #include "smpi/core/world.h"
 
 struct group;
+struct message;
 struct request;
 
 void stream_entry(struct rank *rank, const char *name, const void *return_address);
@@ -13,12 +14,15 @@ void stream_call(struct rank *rank, bool is_poll);
 void stream_transfer(const struct rank *from, const struct rank *to, int64_t bytes,
                      const struct path *path);
 void stream_post(const struct request *request, bool is_blocking) RARELY_CALLED;
+void stream_post_matched(const struct request *receive,
+                         const struct message *message) RARELY_CALLED;
 void stream_completions(struct request *const *requests, size_t count,
                         struct world *world) RARELY_CALLED;
 /* The request is freed, perhaps without a wait. */
 void stream_abandon(struct request *request) RARELY_CALLED;
 /* It is about to pay them. */
 void record_debts(struct rank *rank);
+void record_polls(const struct rank *rank, double seconds, bool is_nap);
 
 /* The rank's life begins, or ends. */
 void record_start(struct rank *rank);
