@@ -29,6 +29,7 @@ struct ib_factors {
 #define FIELD_COUNT(lowest, highest) int
 #define FIELD_COUNT_OR_AUTO(lowest, highest) int /* 0 for auto */
 #define FIELD_FACTORS struct size_table
+#define FIELD_FACTORS_OR_SAME struct size_table /* no rows for same */
 #define FIELD_IB_FACTORS struct ib_factors
 #define FIELD_COSTS struct size_table
 #define FIELD_BYTES double

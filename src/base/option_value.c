@@ -65,8 +65,10 @@ bool value_parse_number(const struct value_kind *kind, const char *text, void *f
 
 bool value_parse_factors(const struct value_kind *kind, const char *text, void *field)
 {
-    (void)kind;
-    return size_table_parse_factors(field, text);
+    if (!kind->unset_word || value_find_word(kind->unset_word, text) != 0)
+        return size_table_parse_factors(field, text);
+    size_table_clear(field);
+    return true;
 }
 
 bool value_parse_costs(const struct value_kind *kind, const char *text, void *field)

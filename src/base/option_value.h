@@ -8,7 +8,7 @@ struct value_kind {
     bool (*parse)(const struct value_kind *kind, const char *text, void *field);
     void (*release)(void *field); /* may be null */
     const char *wanted;           /* for messages; of a choice, its words between bars */
-    const char *unset_word;       /* "none" or "auto", where a number may be left out */
+    const char *unset_word;       /* such as "none" or "auto", where a number may be left out */
     double lowest, highest;
     int units; /* an enum unit_kind, or NO_UNITS */
 };
@@ -42,6 +42,8 @@ int value_find_word(const char *words, const char *word);
 #define KIND_COUNT_OR_AUTO(low, high) {value_parse_count, .unset_word = "auto", .lowest = (low), .highest = (high)}
 #define KIND_FACTORS {value_parse_factors, value_release_table, \
     .wanted = "a positive number, or a table such as 0:1.5;65536:2"}
+#define KIND_FACTORS_OR_SAME {value_parse_factors, value_release_table, .unset_word = "same", \
+    .wanted = "a positive number, a table such as 0:1.5;65536:2, or same"}
 #define KIND_COSTS {value_parse_costs, value_release_table, \
     .wanted = "a table such as 0:1e-6:2e-10;65536:4e-6:0"}
 #define KIND_IB_FACTORS {value_parse_ib_factors, .wanted = "three numbers from 0.001 to 1000, such as 0.965;0.925;1.35"}

@@ -45,6 +45,7 @@ struct path {
     double cap_level, penalty, latency;
     uint32_t references;
     uint16_t length, room;
+    bool is_loopback;
     struct crossing crossings[];
 };
 

@@ -53,6 +53,7 @@ struct path *network_path(struct network *network, const struct route *route,
     cap = network_window_cap(config, latency, cap);
     cap = cross(path, back, BACK_WEIGHT, cross(path, route, FORWARD_WEIGHT, cap));
     path->latency = latency;
+    path->is_loopback = route->hops.count == 1 && route->hops.items[0].link == LOOPBACK_LINK;
     path->penalty = penalty_of(config, route, latency);
     path->cap_level = cap * path->penalty;
     return path;
@@ -63,9 +64,25 @@ void network_set_bandwidth(struct network *network, uint32_t link, double bandwi
     sharing_set_capacity(&network->sharing, link, bandwidth * FORWARD_WEIGHT);
 }
 
+static inline double factor_for(const struct path *path, const struct size_table *general,
+                                const struct size_table *on_loopback, double bytes)
+{
+    return size_table_at(path->is_loopback && on_loopback->rows.count ? on_loopback : general,
+                         bytes, 1);
+}
+
+inline double network_work(const struct network *network, const struct path *path, double bytes)
+{
+    const struct config *config = network->config;
+    return bytes /
+           factor_for(path, &config->bandwidth_factor, &config->loopback_bandwidth_factor, bytes);
+}
+
 inline double network_delay(const struct network *network, const struct path *path, double bytes)
 {
-    return path->latency * size_table_at(&network->config->latency_factor, bytes, 1);
+    const struct config *config = network->config;
+    return path->latency *
+           factor_for(path, &config->latency_factor, &config->loopback_latency_factor, bytes);
 }
 
 inline struct flow *network_transfer(struct network *network, struct path *path, double bytes,
@@ -73,7 +90,7 @@ inline struct flow *network_transfer(struct network *network, struct path *path,
                                      void *subject)
 {
     double delay = network_delay(network, path, bytes) - head_start;
-    double work = network_work(network, bytes);
+    double work = network_work(network, path, bytes);
     struct flow_ending ending = {on_end, subject};
     if (UNLIKELY(network->watcher))
         ending = network->watcher->flowing(network->watcher, path, delay, work, ending);

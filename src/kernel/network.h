@@ -38,11 +38,7 @@ static inline double network_window_cap(const struct config *config, double late
 void network_set_bandwidth(struct network *network, uint32_t link, double bandwidth);
 
 /* The bytes for which a transfer of `bytes` is charged on its links. */
-static inline double network_work(const struct network *network, double bytes)
-{
-    return bytes / size_table_at(&network->config->bandwidth_factor, bytes, 1);
-}
-
+double network_work(const struct network *network, const struct path *path, double bytes);
 /* The time for which a transfer of `bytes` waits before it uses any bandwidth. */
 double network_delay(const struct network *network, const struct path *path, double bytes);
 /* Calls on_end(subject) once `bytes` have crossed the path. They set out `head_start` seconds

@@ -9,6 +9,9 @@ struct link_kind {
     bool is_fatpipe; /* each flow may use the whole bandwidth, whatever the others do */
 };
 
+/* A fat pipe has no state, so all loopbacks can go by one number. */
+enum { LOOPBACK_LINK };
+
 struct hop {
     uint32_t link;
     const struct link_kind *kind;

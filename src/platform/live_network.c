@@ -181,7 +181,7 @@ void live_transfer(struct live_network *live, struct path *path, struct parties 
     *transfer = (struct transfer){.live = live,
                                   .parties = parties,
                                   .first_bandwidth = lowest_bandwidth(&paths->route),
-                                  .unmetered = network_work(paths->network, bytes),
+                                  .unmetered = network_work(paths->network, path, bytes),
                                   .ib.penalty = 1,
                                   .on_end = on_end,
                                   .subject = subject};

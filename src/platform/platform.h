@@ -10,9 +10,6 @@
 
 enum { MAX_HOSTS = 1 << 24, MAX_LINKS = 1 << 30 };
 
-/* A fat pipe has no state, so all loopbacks can go by one number. */
-enum { LOOPBACK_LINK };
-
 /* A <link>, or one that a <peer> brings. A split one has two numbers: UP, then DOWN. */
 struct declared_link {
     const char *name;

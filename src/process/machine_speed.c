@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/text.h"
+#include "process/speed_trial.h"
 #include "process/stopwatch.h"
 
 #include <inttypes.h>
@@ -11,41 +12,21 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { SIDE = 40, PRODUCTS_PER_TRIAL = 40, TRIALS = 300 };
-
-struct matrices {
-    double a[SIDE][SIDE], b[SIDE][SIDE], c[SIDE][SIDE];
-};
-
-static void multiply(struct matrices *m)
+/* Leaves out the time for which the real process is not running. */
+static double read_running_time(void)
 {
-    for (int i = 0; i < SIDE; i++)
-        for (int k = 0; k < SIDE; k++)
-            for (int j = 0; j < SIDE; j++)
-                m->c[i][j] += m->a[i][k] * m->b[k][j];
-    __asm__ volatile("" : : "r"(m) : "memory"); /* the result counts as used */
+    static struct stopwatch watch;
+    static double seconds;
+    seconds += watch.started_ns ? stopwatch_stop(&watch) : 0;
+    stopwatch_start(&watch);
+    return seconds;
 }
 
-/* Products of matrices that fit in the first cache. The best trial is the least disturbed. */
 static double measure(void)
 {
-    struct matrices *m = memory_zeroed(1, sizeof *m);
-    for (int i = 0; i < SIDE; i++)
-        for (int j = 0; j < SIDE; j++)
-            m->a[i][j] = m->b[j][i] = 1.0 / (1 + i + j);
-    struct stopwatch watch = {0};
-    double best_seconds = 1;
-    for (int trial = 0; trial < TRIALS; trial++) {
-        stopwatch_start(&watch);
-        for (int product = 0; product < PRODUCTS_PER_TRIAL; product++)
-            multiply(m);
-        double seconds = stopwatch_stop(&watch);
-        if (seconds > 0)
-            best_seconds = min_double(best_seconds, seconds);
-    }
-    memory_free(m);
-
-    double speed = 2.0 * SIDE * SIDE * SIDE * PRODUCTS_PER_TRIAL / best_seconds;
+    struct trial_matrices *matrices = memory_zeroed(1, sizeof *matrices);
+    double speed = run_speed_trials(matrices, read_running_time);
+    memory_free(matrices);
     double unit = 1;
     while (speed / unit >= 100)
         unit *= 10;

@@ -52,3 +52,13 @@ add_aliases(smpicxx mpicxx)
 add_aliases(smpirun mpiexec mpirun)
 add_command(smpirun)
 add_dependencies(smpirun maquette ${stand_ins})
+
+# The program that measures a machine is carried there as one file.
+add_command(smpicalibrate)
+set(measuring_sources tools/calibration/measure.c src/process/speed_trial.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${measuring_sources})
+file(READ tools/calibration/measure.c measuring_program)
+file(READ src/process/speed_trial.h speed_trial)
+string(REPLACE "#include \"process/speed_trial.h\"\n" "${speed_trial}" measuring_program
+    "${measuring_program}")
+file(CONFIGURE OUTPUT share/maquette/measure.c CONTENT "@measuring_program@" @ONLY)

@@ -2,8 +2,6 @@
 
 #include "smpi/core/record.h"
 
-enum { ENVELOPE_BYTES = 16 };
-
 RARELY_CALLED static _Noreturn void fail_for_lack_of_route(struct rank *from, const struct rank *to)
 {
     rank_fail(from, EXIT_BAD_INPUT, "has no route to rank %d on %s: %s", to->process.index,

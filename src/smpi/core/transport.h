@@ -3,6 +3,8 @@
 
 #include "smpi/core/comm.h"
 
+enum { ENVELOPE_BYTES = 16 };
+
 /* Sends a payload with its envelope, then calls on_end(subject). */
 void transport_send(const struct endpoint *from, const struct endpoint *to, int64_t payload,
                     void (*on_end)(void *subject), void *subject);

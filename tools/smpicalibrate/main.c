@@ -1,0 +1,193 @@
+/* smpicalibrate: fits a platform file to measurements of a real machine. */
+#include "base/command_line.h"
+#include "base/install_path.h"
+#include "base/text.h"
+#include "base/version.h"
+#include "outputs.h"
+#include "process/machine_speed.h"
+#include "report/output_file.h"
+#include "report/quantity.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { DEFAULT_HOSTS = 64 };
+
+/* A machine that is simulated without its computation shows a speed beyond this. */
+#define FASTEST_CORE 1e13
+
+static const char usage[] =
+    "usage: smpicalibrate [flags] MEASUREMENTS.csv [MEASUREMENTS.csv]\n"
+    "\n"
+    "Fits a platform file to what a small program has measured under a real MPI.\n"
+    "\n"
+    "  smpicalibrate -source > measure.c\n"
+    "  mpicc -O3 measure.c -o measure          # on the real machine\n"
+    "  mpiexec -np 2 ./measure one.csv         # both ranks on one node\n"
+    "  mpiexec -np 2 -ppn 1 ./measure two.csv  # on two nodes\n"
+    "  smpicalibrate one.csv two.csv -o machine.xml -plot fit.html\n"
+    "\n"
+    "  -o FILE     the platform; standard output by default\n"
+    "  -plot FILE  a page that shows the fit and its error\n"
+    "  -hosts N    how many hosts the platform has; 64, or 1 if only one node was measured\n"
+    "  -cores N    of each host; by default, the processors that the measured one had\n"
+    "  -source     print the program\n"
+    "  -help, -version\n";
+
+struct invocation {
+    const char *output, *plot, *hosts, *cores;
+    struct measurements files[REACHES];
+    size_t file_count;
+};
+
+static bool print_source(struct diag *diag)
+{
+    char *path = install_path("share/maquette/measure.c");
+    FILE *source = fopen(path, "re");
+    if (!source)
+        diag_error(diag, COMMAND_LINE, "cannot read %s: %s", path, strerror(errno));
+    memory_free(path);
+    if (!source)
+        return false;
+    for (int byte = 0; (byte = getc(source)) != EOF;)
+        putchar(byte);
+    fclose(source);
+    return true;
+}
+
+static bool is_flag(const char *word, const char *name)
+{
+    return word[0] == '-' && text_equals(word + 1 + (word[1] == '-'), name);
+}
+
+static const char **value_of_flag(struct invocation *invocation, const char *word)
+{
+    return is_flag(word, "o")       ? &invocation->output
+           : is_flag(word, "plot")  ? &invocation->plot
+           : is_flag(word, "hosts") ? &invocation->hosts
+           : is_flag(word, "cores") ? &invocation->cores
+                                    : NULL;
+}
+
+static bool parse(struct invocation *invocation, char **words, struct diag *diag)
+{
+    for (; *words; words++) {
+        const char **value = value_of_flag(invocation, *words);
+        if (value && !words[1])
+            return diag_error(diag, COMMAND_LINE, "%s needs a value", *words);
+        if (value)
+            *value = *++words;
+        else if (**words == '-')
+            return diag_error(diag, COMMAND_LINE, "unknown flag %s", *words) ||
+                   diag_hint(diag, "smpicalibrate -help lists the flags");
+        else if (invocation->file_count == REACHES)
+            return diag_error(diag, COMMAND_LINE, "%s is a third file of measurements", *words) ||
+                   diag_hint(diag, "give one from one node, one from two, and the output after -o");
+        else if (!measurements_read(&invocation->files[invocation->file_count++], *words, diag))
+            return false;
+    }
+    return invocation->file_count > 0 || diag_error(diag, COMMAND_LINE, "no measurements to fit") ||
+           diag_hint(diag, "smpicalibrate -help tells how to make them");
+}
+
+static bool read_count(const char *flag, const char *text, int *count, struct diag *diag)
+{
+    int64_t value = *count;
+    if (text && !text_to_integer(text, 1, MAX_RANKS, &value))
+        return diag_error(diag, COMMAND_LINE, "%s needs a number from 1 to %d, not \"%s\"", flag,
+                          MAX_RANKS, text);
+    *count = (int)value;
+    return true;
+}
+
+static bool describe(struct calibrated_machine *machine, const struct invocation *invocation,
+                     struct diag *diag)
+{
+    struct link_fit *links = machine->model.links;
+    for (size_t i = 0; i < invocation->file_count; i++) {
+        const struct measurements *file = &invocation->files[i];
+        struct link_fit *link = &links[file->nodes == 1 ? WITHIN_NODE : BETWEEN_NODES];
+        if (link->measurements)
+            return diag_error(diag, COMMAND_LINE, "%s and %s were both measured on %s",
+                              link->measurements->path, file->path,
+                              file->nodes == 1 ? "one node" : "two nodes") ||
+                   diag_hint(diag, "your launcher places the ranks: try -ppn 1, or srun -N 2");
+        link->measurements = file;
+        machine->speed = max_double(machine->speed, file->speed);
+        machine->cores = (int)file->cores;
+    }
+    bool has_network = links[BETWEEN_NODES].measurements;
+    machine->hosts = has_network ? DEFAULT_HOSTS : 1;
+    if (!read_count("-hosts", invocation->hosts, &machine->hosts, diag) ||
+        !read_count("-cores", invocation->cores, &machine->cores, diag))
+        return false;
+    if (!has_network && machine->hosts > 1)
+        return diag_error(diag, COMMAND_LINE, "%d hosts need a network, and none was measured",
+                          machine->hosts) ||
+               diag_hint(diag, "measure on two nodes too");
+    if (!links[WITHIN_NODE].measurements)
+        diag_notice(diag, COMMAND_LINE,
+                    "nothing was measured on one node: the loopback is the default");
+    if (machine->speed > FASTEST_CORE) {
+        diag_notice(diag, COMMAND_LINE, "computation took no time: cores get this machine's speed");
+        machine->speed = machine_speed();
+    }
+    return true;
+}
+
+static void print_errors(const struct model *model)
+{
+    for (enum reach reach = 0; reach < REACHES; reach++) {
+        const struct link_fit *link = &model->links[reach];
+        if (!link->measurements)
+            continue;
+        struct fit_errors errors = model_errors(model, reach);
+        fprintf(stderr, "%s: %s, %s; median error %.1f %% over %zu sizes, worst %.1f %%.\n",
+                reach_names[reach],
+                quantity_text(model_ping_pong(model, reach, 1), QUANTITY_SECONDS).text,
+                quantity_text(link->bandwidth, QUANTITY_BANDWIDTH).text, 100 * errors.median,
+                link->measurements->sizes.count, 100 * errors.worst);
+    }
+}
+
+static bool calibrate(char **words, struct diag *diag)
+{
+    static struct invocation invocation;
+    static struct calibrated_machine machine;
+    struct output_file platform = {0};
+    struct output_file plot = {0};
+    bool is_done = parse(&invocation, words, diag) && describe(&machine, &invocation, diag) &&
+                   (!invocation.output || output_open(&platform, invocation.output, diag)) &&
+                   (!invocation.plot || output_open(&plot, invocation.plot, diag));
+    if (is_done) {
+        model_fit(&machine.model);
+        print_errors(&machine.model);
+        write_platform(invocation.output ? platform.stream : stdout, &machine);
+        if (invocation.plot)
+            write_plots(plot.stream, &machine);
+        is_done = (!invocation.output || output_commit(&platform, diag)) &&
+                  (!invocation.plot || output_commit(&plot, diag));
+    }
+    output_discard(&platform);
+    output_discard(&plot);
+    return is_done;
+}
+
+int main(int argc, char **argv)
+{
+    struct diag diag = {0};
+    const char *first = argc > 1 ? argv[1] : "";
+    bool is_done = true;
+    if (is_flag(first, "help") || is_flag(first, "h"))
+        fputs(usage, stdout);
+    else if (is_flag(first, "version"))
+        puts(MAQUETTE_VERSION_TEXT);
+    else if (is_flag(first, "source"))
+        is_done = print_source(&diag);
+    else
+        is_done = calibrate(argv + 1, &diag);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        is_done = diag_error(&diag, COMMAND_LINE, "cannot write the output: %s", strerror(errno));
+    diag_print(&diag);
+    return is_done ? 0 : EXIT_BAD_INPUT;
+}
