@@ -1,6 +1,7 @@
 #include "kernel/sim.h"
 
 #include "kernel/context.h"
+#include "kernel/watcher.h"
 
 #include <math.h>
 
@@ -56,9 +57,12 @@ static inline void prefetch_stack(const struct actor *actor)
 /* Null when the run is over. */
 static struct actor *next_actor(struct sim *sim)
 {
-    while (!sim->first_ready)
+    while (!sim->first_ready) {
+        sim->is_firing = true;
         if (sim->live_actors == 0 || !advance(sim))
             return NULL;
+        sim->is_firing = false;
+    }
     struct actor *next = sim->first_ready;
     sim->first_ready = next->next_ready;
     if (sim->first_ready)
@@ -142,6 +146,8 @@ void actor_wake(struct actor *actor)
     else
         sim->first_ready = actor;
     sim->last_ready = actor;
+    if (UNLIKELY(sim->watcher))
+        sim->watcher->woken(sim->watcher, actor);
 }
 
 __attribute__((noinline)) void actor_block(struct actor *actor)

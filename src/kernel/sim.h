@@ -30,6 +30,8 @@ struct sim {
     double horizon;   /* nothing happens after this date */
     struct actor *running, *first_ready, *last_ready;
     struct deferred *deferred;
+    struct sim_watcher *watcher; /* usually null */
+    bool is_firing;              /* events: the running actor only lends its stack */
     size_t live_actors;
     volatile bool must_stop;  /* at the next switch; a signal handler may set it */
     struct actor *overflowed; /* who was found to have overrun its stack; this stops the run */

@@ -1,6 +1,7 @@
 #include "smpi/api/run_report.h"
 
 #include "base/version.h"
+#include "report/critical_path.h"
 #include "report/profile.h"
 #include "report/trace/trace.h"
 #include "report/traffic.h"
@@ -64,6 +65,8 @@ static bool open_stream(struct run_report *report, struct diag *diag)
     *stream = (struct stream){&world->sim, world->platform, world->size};
     for (int rank = 0; rank < world->size; rank++)
         stream_add_rank(stream, world->ranks[rank].host);
+    if (report->launch->explains)
+        stream_add_listener(stream, critical_path_create(stream, &world->network));
     if (report->files.count > 0) {
         stream_add_listener(stream, profile_create(stream));
         stream_add_listener(stream, traffic_create(stream, world->platform->links));
