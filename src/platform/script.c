@@ -29,8 +29,8 @@ enum { MAX_SCRIPT_BYTES = 1 << 30, TICK_MICROSECONDS = 100000 };
 enum ending { ENDS_WELL, ENDS_IN_ERROR, ENDS_TOO_SLOW, ENDS_TOO_LARGE };
 
 static const char prelude[] = {
-#include "prelude.inc"
-    0};
+#include "prelude.lua.inc"
+};
 
 /* We leave Lua by a jump, which no pcall() of the script's can catch, and then free its blocks
  * ourselves, which runs none of the script's finalisers. */

@@ -34,7 +34,7 @@ check_algorithm() {
     [[ $name != @(mpich4|default) ]] || ((served == ${#layouts[@]} * ${#calls[@]})) || fail "a selector refused"
 }
 
-smpirun -help-coll | awk '/^[a-z_]+$/ { operation = $1; print $1, "mpich4"; print $1, "default" }
+smpirun -help-coll | awk '/^[a-z_]+$/ { operation = $1 }
     /^  / { print operation, $1 }' >names
 (($(wc -l <names) > 90)) || fail "too few algorithms are listed"
 while read -r operation name; do

@@ -27,12 +27,16 @@ list(FILTER api_sources INCLUDE REGEX "/src/smpi/api/([a-z]+/)?[^/]*$")
 list(REMOVE_ITEM sources ${api_sources})
 set_source_files_properties(src/smpi/core/op.c PROPERTIES COMPILE_OPTIONS -fwrapv)
 
-# What a Lua platform can call is written in Lua, and goes into the library as bytes.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/platform/prelude.lua)
-file(READ src/platform/prelude.lua prelude HEX)
-string(REGEX REPLACE ".." "0x\\0," prelude ${prelude})
-file(CONFIGURE OUTPUT ${generated}/prelude.inc CONTENT "${prelude}\n")
-set_source_files_properties(src/platform/script.c PROPERTIES
+# Texts that go into the library: FILE.inc lists the bytes of each, and a zero.
+file(GLOB embedded CONFIGURE_DEPENDS selectors/*.rules src/platform/*.lua)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${embedded})
+foreach(path ${embedded})
+    get_filename_component(name ${path} NAME)
+    file(READ ${path} bytes HEX)
+    string(REGEX REPLACE ".." "0x\\0," bytes ${bytes})
+    file(CONFIGURE OUTPUT ${generated}/${name}.inc CONTENT "${bytes}0\n")
+endforeach()
+set_source_files_properties(src/platform/script.c src/smpi/colls/selectors.c PROPERTIES
     COMPILE_OPTIONS "-isystem${LUA_HEADERS};-I${generated}")
 
 add_library(simulator STATIC ${sources})

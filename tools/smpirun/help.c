@@ -2,7 +2,7 @@
 
 #include "base/command_line.h"
 #include "base/presets.h"
-#include "smpi/colls/selectors.h"
+#include "smpi/colls/rules.h"
 
 #include <string.h>
 
@@ -62,25 +62,30 @@ void help_print(void)
     }
 }
 
+static void print_name(const char *name, const char *description, unsigned needs)
+{
+    printf("  %-28s %s", name, description);
+    const char *joint = "; needs ";
+    for (const struct trait_name *trait = trait_names; trait->trait; trait++) {
+        if ((needs & trait->trait) && trait->need) {
+            printf("%s%s", joint, trait->need);
+            joint = " and ";
+        }
+    }
+    putchar('\n');
+}
+
 void help_print_collectives(void)
 {
-    fputs(
-        "Choose an algorithm with --cfg=smpi/OPERATION:NAME. A selector's name is accepted there\n"
-        "too, and in --cfg=smpi/coll-selector:NAME for all operations. Selectors:",
-        stdout);
-    for (const struct selector *selector = selectors; selector->name; selector++)
-        printf(" %s", selector->name);
-    putchar('\n');
+    puts(
+        "Choose for one operation with --cfg=smpi/OPERATION:NAME. A selector, automatic or a rule\n"
+        "file may also choose for all of them, with --cfg=smpi/coll-selector:NAME.");
     for (enum coll_operation operation = 0; operation < COLL_OPERATIONS; operation++) {
         printf("\n%s\n", operation_name(operation));
-        for (const struct algorithm *algorithm = algorithms; algorithm->name; algorithm++) {
-            if (!algorithm_serves(algorithm, operation))
-                continue;
-            printf("  %-28s %s", algorithm->name, algorithm->description);
-            for (unsigned need = 1; need <= algorithm->needs; need *= 2)
-                if (need_description(algorithm->needs & need))
-                    printf("; needs %s", need_description(need));
-            putchar('\n');
-        }
+        for_each_algorithm (algorithm, operation)
+            print_name(algorithm->name, algorithm->description, algorithm->needs);
+        for (size_t i = 0; i < BUILTIN_SELECTORS; i++)
+            print_name(selector_sources[i].name, selector_sources[i].description, 0);
+        print_name("automatic", "the fastest of the above, found by timing them", 0);
     }
 }

@@ -46,7 +46,7 @@ static bool prepare(struct run *run, const struct handover *handover, struct dia
                                : machine_speed();
     run->machine.may_spawn = objects_mention("mpi_comm_spawn");
     if (!machine_load(&run->machine, launch, handover->directory, builtin_speed, diag) ||
-        !selection_init(&run->selection, config, diag))
+        !selection_init(&run->selection, launch, handover->directory, diag))
         return false;
 
     struct world *world = &run->job.world;

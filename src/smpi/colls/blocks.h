@@ -10,6 +10,7 @@ struct blocks {
     int number;
     bool repeats;          /* every block is the whole span */
     int64_t step;          /* elements from one block of a row to the next, unless `starts` says */
+    int64_t longer;        /* so many of the first blocks have one element more */
     const int64_t *starts; /* in elements; a row has one more, its end */
     const int64_t *counts;
     const struct datatype *const *types; /* one for each block; `starts` is then in bytes */
@@ -20,6 +21,19 @@ struct blocks {
 static inline struct blocks row_cut(struct span span, int number, int64_t step)
 {
     return (struct blocks){span, number, .step = step};
+}
+
+/* Blocks that differ by one element at most. */
+static inline struct blocks row_even(struct span span, int number)
+{
+    return (struct blocks){span, number, .step = span.count / number,
+                           .longer = span.count % number};
+}
+
+/* Blocks of `step` elements but for the last, which may be shorter. There is at least one. */
+static inline struct blocks row_segments(struct span span, int64_t step)
+{
+    return row_cut(span, span.count > step ? (int)((span.count - 1) / step + 1) : 1, step);
 }
 
 /* `number` blocks like `first`. */
@@ -37,7 +51,9 @@ static inline int64_t row_start(const struct blocks *row, int block)
 {
     if (row->starts)
         return row->starts[block];
-    return block == row->number ? row->span.count : min_int64(block * row->step, row->span.count);
+    return block == row->number
+               ? row->span.count
+               : min_int64(block * row->step + min_int64(block, row->longer), row->span.count);
 }
 
 /* Blocks [first, end), as far as the row has them. */

@@ -29,8 +29,14 @@ void bruck_allgather(struct coll *coll, const struct coll_args *args, const stru
 static struct span copy_blocks_with_bit(struct coll *coll, const struct blocks *row, int distance,
                                         struct span message, bool into_message)
 {
+    int turns = coll->size / (2 * distance);
     int64_t used = 0;
-    for (int first = distance; first < coll->size; first += 2 * distance) {
+    int first = distance;
+    if (message.type->is_phantom) { /* nothing to copy, so whole turns are only counted */
+        used = row->step * turns * distance;
+        first += turns * 2 * distance;
+    }
+    for (; first < coll->size; first += 2 * distance) {
         struct span blocks = row_range(row, first, first + distance);
         struct span part = span_slice(message, used, blocks.count);
         coll_copy(coll, into_message ? part : blocks, into_message ? blocks : part);
@@ -54,6 +60,6 @@ void bruck_alltoall(struct coll *coll, const struct coll_args *args, const struc
                       wrapped(coll, coll->rank - distance), span_slice(in, 0, message.count));
         copy_blocks_with_bit(coll, &row, distance, in, false);
     }
-    for (int i = 1; i < coll->size; i++)
+    for (int i = 1; i < coll->size && !row.span.type->is_phantom; i++)
         coll_copy(coll, block_at(&args->receive, wrapped(coll, coll->rank - i)), block_at(&row, i));
 }

@@ -84,6 +84,72 @@ void coll_wait(struct coll *coll)
     }
 }
 
+struct expected {
+    struct request request;
+    struct expected *next;
+};
+
+const struct request *coll_expect(struct coll *coll, int peer, struct span data)
+{
+    struct coll_call *call = coll->call;
+    struct expected *expected = arena_allocate(arena_of(call), sizeof *expected);
+    expected->next = NULL;
+    *(call->first_expected ? &call->last_expected->next : &call->first_expected) = expected;
+    call->last_expected = expected;
+    request_init(&expected->request, REQUEST_RECEIVE, call->endpoint, CHANNEL_COLLECTIVE, &data,
+                 comm_rank(coll, peer), call->tag);
+    request_start(&expected->request, NONBLOCKING);
+    return &expected->request;
+}
+
+void coll_await(struct coll *coll)
+{
+    struct expected *oldest = coll->call->first_expected;
+    request_wait(&oldest->request);
+    note_error(coll, oldest->request.status.error);
+    coll->call->first_expected = oldest->next;
+    arena_free(arena_of(coll->call), oldest, sizeof *oldest);
+}
+
+static void watch_expected(const struct coll_call *call, struct waiter *waiter)
+{
+    for (struct expected *expected = call->first_expected; expected; expected = expected->next)
+        if (expected->request.state == REQUEST_PENDING)
+            expected->request.waiter = waiter;
+}
+
+void coll_await_any(struct coll *coll)
+{
+    struct waiter waiter = {coll->call->endpoint->comm->world->sim.running, .missing = 1};
+    watch_expected(coll->call, &waiter);
+    while (waiter.missing > 0)
+        actor_block(waiter.actor);
+    watch_expected(coll->call, NULL);
+}
+
+void coll_whisper(struct coll *coll, int peer, struct span data)
+{
+    message_send(coll->call->endpoint, CHANNEL_COLLECTIVE, &data, comm_rank(coll, peer),
+                 coll->call->tag, SEND_INSTANT);
+}
+
+void coll_begin_dealing(struct coll *coll, const struct coll_args *args)
+{
+    for (int step = 1; step < coll->size && !args->receive.span.type->is_phantom; step++) {
+        int peer = wrapped(coll, coll->rank + step);
+        coll_expect(coll, peer, block_at(&args->receive, peer));
+        coll_whisper(coll, peer, block_at(&args->send, peer));
+    }
+}
+
+void coll_end_dealing(struct coll *coll)
+{
+    while (coll->call->first_expected) {
+        coll->call->first_expected->request.overhead = 0;
+        coll_await(coll);
+    }
+}
+
 void coll_copy(struct coll *coll, struct span to, struct span from)
 {
     if (span_bytes(&from) > span_bytes(&to))
@@ -120,75 +186,7 @@ void *coll_allocate(struct coll *coll, size_t bytes)
     return arena_list_add(arena_of(coll->call), &coll->call->scratch, bytes);
 }
 
-struct span coll_scratch(struct coll *coll, struct span like, int64_t count)
-{
-    struct span scratch = {NULL, count, like.type, NULL};
-    if (span_bytes(&scratch) == 0 || like.type->is_phantom)
-        return scratch;
-    /* A user's function may assign whole elements, padding included, and expects their
-     * alignment. */
-    struct footprint footprint = span_footprint(&scratch);
-    int64_t low = min_int64(footprint.low, like.type->lb) & -(int64_t) _Alignof(max_align_t);
-    int64_t high = max_int64(footprint.high, like.type->lb + count * like.type->extent);
-    scratch.address = displaced(coll_allocate(coll, (size_t)(high - low)), -low);
-    return scratch;
-}
-
-struct span coll_scratch_copy(struct coll *coll, struct span original)
-{
-    struct span copy = coll_scratch(coll, original, original.count);
-    coll_copy(coll, copy, original);
-    return copy;
-}
-
-struct span coll_scratch_bytes(struct coll *coll, struct span like, int64_t bytes)
-{
-    return like.type->is_phantom ? span_phantom(bytes)
-                                 : span_of_bytes(coll_allocate(coll, (size_t)bytes), bytes);
-}
-
 void coll_call_end(struct coll_call *call)
 {
     arena_list_free(arena_of(call), call->scratch);
-}
-
-struct blocks coll_stage(struct coll *coll, const struct blocks *blocks, int first)
-{
-    if (!blocks->starts) {
-        int64_t bytes = block_bytes(blocks, 0);
-        return row_cut(coll_scratch_bytes(coll, blocks->span, bytes * coll->size), coll->size,
-                       bytes);
-    }
-    int64_t *starts = coll_allocate(coll, ((size_t)coll->size + 1) * sizeof *starts);
-    starts[0] = 0;
-    for (int i = 0; i < coll->size; i++)
-        starts[i + 1] = starts[i] + block_bytes(blocks, wrapped(coll, first + i));
-    return (struct blocks){coll_scratch_bytes(coll, blocks->span, starts[coll->size]), coll->size,
-                           .starts = starts};
-}
-
-static void copy_all(struct coll *coll, const struct blocks *stage, const struct blocks *blocks,
-                     int first, bool packing)
-{
-    for (int done = 0; done < coll->size;) {
-        int block = wrapped(coll, first + done);
-        int run = blocks->counts ? 1 : (int)min_int64(coll->size - block, coll->size - done);
-        struct span staged = row_range(stage, done, done + run);
-        struct span original =
-            blocks->counts ? block_at(blocks, block) : row_range(blocks, block, block + run);
-        coll_copy(coll, packing ? staged : original, packing ? original : staged);
-        done += run;
-    }
-}
-
-void coll_pack_all(struct coll *coll, const struct blocks *stage, const struct blocks *blocks,
-                   int first)
-{
-    copy_all(coll, stage, blocks, first, true);
-}
-
-void coll_unpack_all(struct coll *coll, const struct blocks *stage, const struct blocks *blocks,
-                     int first)
-{
-    copy_all(coll, stage, blocks, first, false);
 }

@@ -26,6 +26,19 @@ enum coll_operation {
     COLL_OPERATIONS
 };
 
+/* Sets of operations. */
+#define OPERATION_BIT(operation) (1U << (operation))
+#define ONLY(name) OPERATION_BIT(COLL_##name)
+enum {
+    ALLGATHERS = ONLY(ALLGATHER) | ONLY(ALLGATHERV),
+    UNEVEN_ALLTOALLS = ONLY(ALLTOALLV) | ONLY(ALLTOALLW),
+    ALLTOALLS = ONLY(ALLTOALL) | UNEVEN_ALLTOALLS,
+    GATHERS = ONLY(GATHER) | ONLY(GATHERV),
+    SCATTERS = ONLY(SCATTER) | ONLY(SCATTERV),
+    REDUCTIONS = ONLY(ALLREDUCE) | ONLY(EXSCAN) | ONLY(REDUCE) | ONLY(REDUCE_SCATTER) | ONLY(SCAN),
+    PRIVATE_SIZES = UNEVEN_ALLTOALLS | ONLY(GATHERV) | ONLY(SCATTERV), /* no rank knows them all */
+};
+
 /* A buffer that holds one vector is a repeating block. Bcast uses `receive` alone. Reduce_scatter's
  * `send` is a row.
  *
@@ -44,7 +57,12 @@ struct coll_call {
     int tag, error;
     struct request **posted;
     size_t posted_count, posted_room;
+    struct expected *first_expected, *last_expected;
     struct arena_list *scratch;
+    /* If not null, what counts as configured for steps of the operation `own_operation`. */
+    const struct choice *own;
+    enum coll_operation own_operation;
+    bool has_used_own;
 };
 
 /* The ranks that an algorithm runs on: a communicator, or a part of one. */
@@ -63,6 +81,19 @@ void coll_post_receive(struct coll *coll, int peer, struct span data);
 /* For all that has been posted. */
 void coll_wait(struct coll *coll);
 
+/* Receives that are waited for one at a time, in the order of posting, and not by coll_wait(). The
+ * request lasts until then. */
+const struct request *coll_expect(struct coll *coll, int peer, struct span data);
+void coll_await(struct coll *coll);
+/* Until one more of them has come. Requires that one is pending. */
+void coll_await_any(struct coll *coll);
+
+/* A message that takes no time, for data whose cost other messages carry. */
+void coll_whisper(struct coll *coll, int peer, struct span data);
+/* Whispers each block of an alltoall to its rank. It ends once all the ranks have begun. */
+void coll_begin_dealing(struct coll *coll, const struct coll_args *args);
+void coll_end_dealing(struct coll *coll);
+
 /* Takes no time, and does nothing if both are the same buffer. */
 void coll_copy(struct coll *coll, struct span to, struct span from);
 /* Moves `out` of rank `from` to `in` of rank `to`, which may be itself. Others do nothing. */
@@ -78,6 +109,10 @@ struct span coll_scratch(struct coll *coll, struct span like, int64_t count);
 struct span coll_scratch_copy(struct coll *coll, struct span original);
 /* Room for packed data. */
 struct span coll_scratch_bytes(struct coll *coll, struct span like, int64_t bytes);
+/* A span as packed bytes, which ranks that use different types can cut alike: the same memory if it
+ * is dense, else a copy, which coll_unpack() brings back. */
+struct span coll_packed(struct coll *coll, struct span span, bool has_data);
+void coll_unpack(struct coll *coll, struct span span, struct span packed);
 void coll_call_end(struct coll_call *call);
 
 /* A packed row with room for all the blocks, in which block `first` comes first and block 0 follows
@@ -87,6 +122,11 @@ void coll_pack_all(struct coll *coll, const struct blocks *stage, const struct b
                    int first);
 void coll_unpack_all(struct coll *coll, const struct blocks *stage, const struct blocks *blocks,
                      int first);
+
+/* The result of an allgather(v) as a row, which holds the rank's own block: the buffer itself, or a
+ * stage that coll_end_gathering() unpacks. */
+struct blocks coll_begin_gathering(struct coll *coll, const struct coll_args *args);
+void coll_end_gathering(struct coll *coll, const struct coll_args *args, const struct blocks *row);
 
 /* A rank up to one turn out of range, brought back. */
 static inline int wrapped(const struct coll *coll, int rank)
@@ -100,5 +140,13 @@ static inline struct coll_args vector_args(struct span send, struct span receive
     return (struct coll_args){blocks_repeating(send), blocks_repeating(receive), op, root, false};
 }
 
-/* Runs another collective as a step, with the algorithm that is configured for it. */
-void coll_run(struct coll *coll, enum coll_operation operation, struct coll_args args);
+/* Runs another collective as a step. `name` is a lasting text that names an algorithm or a
+ * selector. If it is null, the step runs what is configured for its operation. Where an algorithm
+ * cannot serve, the run's selector chooses. */
+void coll_run_as(struct coll *coll, enum coll_operation operation, const char *name,
+                 struct coll_args args);
+
+static inline void coll_run(struct coll *coll, enum coll_operation operation, struct coll_args args)
+{
+    coll_run_as(coll, operation, NULL, args);
+}

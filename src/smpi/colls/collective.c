@@ -1,131 +1,40 @@
 #include "smpi/colls/collective.h"
 
 #include "base/text.h"
-#include "smpi/colls/locality.h"
 #include "smpi/colls/selection.h"
+#include "smpi/colls/step.h"
 #include "smpi/core/task.h"
 
-/* The span by whose size an algorithm is chosen; see struct rule. */
-static struct span measure_of(const struct coll *coll, enum coll_operation operation,
-                              const struct coll_args *args)
+/* What the ranks agree on when they make the call, and then run once or many times. */
+struct plan {
+    const struct algorithm *algorithm;
+    const struct choice *winner; /* of an automatic operation; else null */
+    int tag;
+};
+
+static struct plan choose_for_all(const struct collective *collective)
 {
-    bool is_root = coll->rank == args->root;
-    switch (operation) {
-    case COLL_ALLGATHERV: {
-        struct span total = span_slice(args->receive.span, 0, 0);
-        for (int block = 0; block < coll->size; block++)
-            total.count += args->receive.counts[block];
-        return total;
+    struct coll_call call = {collective->endpoint};
+    struct coll coll = coll_whole(&call);
+    enum coll_operation operation = collective->operation;
+    struct rank *rank = collective->endpoint->owner;
+    struct selection *selection = rank->world->collectives;
+    struct call_facts facts = facts_of(&coll, operation, &collective->args, false);
+    if (UNLIKELY(selection->automatic_operations & OPERATION_BIT(operation))) {
+        const struct verdict *verdict =
+            automatic_choose(&coll, operation, &collective->args, &facts);
+        return (struct plan){verdict->algorithm, verdict->choice};
     }
-    case COLL_ALLGATHER:
-    case COLL_BCAST:
-        return args->receive.span;
-    case COLL_ALLTOALL:
-        return block_at(&args->receive, 0);
-    case COLL_GATHER:
-        return is_root ? block_at(&args->receive, 0) : args->send.span;
-    case COLL_SCATTER:
-        return is_root ? block_at(&args->send, 0) : args->receive.span;
-    case COLL_ALLTOALLV:
-    case COLL_ALLTOALLW:
-    case COLL_GATHERV:
-    case COLL_SCATTERV:
-        return span_phantom(0); /* no size is known to all the ranks */
-    default:
-        return args->send.span;
-    }
-}
-
-static bool has_equal_counts(const struct blocks *row)
-{
-    for (int block = 1; row->starts && block < row->number; block++)
-        if (block_at(row, block).count != block_at(row, 0).count)
-            return false;
-    return true;
-}
-
-static struct call_facts facts_of(const struct coll *coll, enum coll_operation operation,
-                                  const struct coll_args *args)
-{
-    struct span measure = measure_of(coll, operation, args);
-    unsigned traits = 0;
-    traits |= is_power_of_two(coll->size) ? POWER_OF_TWO : 0;
-    traits |= args->op && args->op->commutes ? COMMUTATIVE : 0;
-    traits |= operation == COLL_REDUCE_SCATTER && has_equal_counts(&args->send) ? EQUAL_COUNTS : 0;
-    traits |= !coll->members ? WHOLE_COMMUNICATOR : 0;
-    traits |= !coll->members && comm_has_two_levels(coll->call->endpoint->comm) ? TWO_LEVELS : 0;
-    traits |= args->op && args->op->kind != OP_USER ? PREDEFINED_OP : 0;
-    traits |= measure.type->is_predefined ? PREDEFINED_TYPE : 0;
-    traits |= measure.count >= floor_power_of_two(coll->size) ? AN_ELEMENT_EACH : 0;
-    traits |= args->in_place ? IN_PLACE : 0;
-    traits |= span_bytes(&measure) == 0 && !measure.type->is_phantom && operation != COLL_ALLREDUCE
-                  ? NO_DATA
-                  : 0;
-    return (struct call_facts){coll->size, traits, span_bytes(&measure), measure.count};
-}
-
-/* Leaves the algorithm only what must travel: see struct coll_args. */
-static void do_local_part(struct coll *coll, enum coll_operation operation, struct coll_args *args)
-{
-    bool copies = !args->in_place && coll->rank == args->root;
-    switch (operation) {
-    case COLL_ALLGATHER:
-    case COLL_ALLGATHERV:
-        if (!args->in_place)
-            coll_copy(coll, block_at(&args->receive, coll->rank), args->send.span);
-        args->send = blocks_repeating(block_at(&args->receive, coll->rank));
-        return;
-    case COLL_ALLTOALL:
-    case COLL_ALLTOALLV:
-    case COLL_ALLTOALLW:
-        if (args->in_place) {
-            args->send = coll_stage(coll, &args->receive, 0);
-            coll_pack_all(coll, &args->send, &args->receive, 0);
-            return;
-        }
-        copies = true;
-        break;
-    case COLL_GATHER:
-    case COLL_GATHERV:
-    case COLL_SCATTER:
-    case COLL_SCATTERV:
-        break;
-    default:
-        return;
-    }
-    if (copies)
-        coll_copy(coll, block_at(&args->receive, coll->rank), block_at(&args->send, coll->rank));
-}
-
-static void run(struct coll *coll, enum coll_operation operation, const struct algorithm *algorithm,
-                struct coll_args *args)
-{
-    do_local_part(coll, operation, args);
-    algorithm->run(coll, args, &algorithm->variant);
-}
-
-void coll_run(struct coll *coll, enum coll_operation operation, struct coll_args args)
-{
-    struct call_facts facts = facts_of(coll, operation, &args);
-    const struct selection *selection = coll->call->endpoint->comm->world->collectives;
-    run(coll, operation, selection_choose(selection, operation, &facts), &args);
-}
-
-static const struct algorithm *
-choose_for_all(const struct coll *coll, enum coll_operation operation, const struct coll_args *args)
-{
-    struct rank *rank = coll->call->endpoint->owner;
-    const struct selection *selection = rank->world->collectives;
-    const struct algorithm *forced = selection->operations[operation].forced;
-    struct call_facts facts = facts_of(coll, operation, args);
-    unsigned unmet = forced ? algorithm_unmet_needs(forced, facts.traits) : 0;
+    const struct choice *choice = &selection->configured[operation];
+    unsigned unmet = choice->algorithm ? facts_lack(&facts, choice->algorithm->needs) : 0;
     if (unmet)
         rank_fail(rank, EXIT_BAD_INPUT,
-                  "was refused: %s algorithm \"%s\" cannot run on %d ranks: it needs %s\n"
+                  "was refused: %s algorithm \"%s\" cannot run on %d rank%s: it needs %s\n"
                   "  hint: these can: %s",
-                  operation_name(operation), forced->name, coll->size, need_description(unmet),
-                  selection_usable_names(operation, facts.traits));
-    return selection_choose(selection, operation, &facts);
+                  operation_name(operation), choice->algorithm->name, coll.size,
+                  coll.size == 1 ? "" : "s", need_description(unmet),
+                  usable_algorithm_names(operation, &facts));
+    return (struct plan){selection_resolve(selection, choice, operation, &facts)};
 }
 
 struct meeting *collective_meet(struct endpoint *endpoint, int operation, int root)
@@ -143,37 +52,31 @@ struct meeting *collective_meet(struct endpoint *endpoint, int operation, int ro
     return meeting;
 }
 
-/* What the ranks agree on when they make the call, and then run once or many times. */
-struct plan {
-    const struct algorithm *algorithm;
-    int tag;
-};
-
 static struct plan agree(const struct collective *collective)
 {
     struct endpoint *endpoint = collective->endpoint;
     struct meeting *meeting =
         collective_meet(endpoint, collective->operation, collective->args.root);
-    struct coll_call call = {endpoint};
-    struct coll coll = {&call, endpoint->rank, endpoint->comm->size, NULL};
-    if (!meeting->plan)
-        meeting->plan = collective->given
-                            ? collective->given
-                            : choose_for_all(&coll, collective->operation, &collective->args);
-    struct plan plan = {meeting->plan, meeting->tag};
+    if (!meeting->plan) {
+        struct plan chosen =
+            collective->given ? (struct plan){collective->given} : choose_for_all(collective);
+        meeting->plan = chosen.algorithm;
+        meeting->shared = (void *)chosen.winner;
+    }
+    struct plan plan = {meeting->plan, meeting->shared, meeting->tag};
     meeting_leave(meeting, endpoint->comm);
     return plan;
 }
 
 static int carry_out(struct collective *collective, struct plan plan)
 {
-    struct endpoint *endpoint = collective->endpoint;
-    struct coll_call call = {endpoint, .tag = plan.tag};
-    struct coll coll = {&call, endpoint->rank, endpoint->comm->size, NULL};
+    struct coll_call call = {collective->endpoint, .tag = plan.tag, .own = plan.winner,
+                             .own_operation = collective->operation};
+    struct coll coll = coll_whole(&call);
     if (collective->given)
         plan.algorithm->run(&coll, &collective->args, &plan.algorithm->variant);
     else
-        run(&coll, collective->operation, plan.algorithm, &collective->args);
+        step_run(&coll, collective->operation, plan.algorithm, &collective->args);
     coll_call_end(&call);
     return call.error;
 }
@@ -231,7 +134,7 @@ void collective_step(struct endpoint *endpoint, const struct meeting *meeting,
                      enum coll_operation operation, const char *algorithm, struct coll_args args)
 {
     struct coll_call call = {endpoint, .tag = meeting->tag};
-    struct coll coll = {&call, endpoint->rank, endpoint->comm->size, NULL};
-    run(&coll, operation, algorithm_find(operation, algorithm), &args);
+    struct coll coll = coll_whole(&call);
+    coll_run_as(&coll, operation, algorithm, args);
     coll_call_end(&call);
 }

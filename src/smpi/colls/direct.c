@@ -1,6 +1,11 @@
 /* Every block goes straight to the rank that needs it: P - 1 messages from each rank. */
 #include "smpi/colls/patterns.h"
 
+static void coll_barrier(struct coll *coll)
+{
+    coll_run(coll, COLL_BARRIER, vector_args(span_phantom(0), span_phantom(0), NULL, 0));
+}
+
 static void post(struct coll *coll, const struct coll_args *args, const struct variant *variant,
                  int peer, bool sends)
 {
@@ -30,14 +35,30 @@ void direct_exchange(struct coll *coll, const struct coll_args *args, const stru
     }
 }
 
+/* Puts between the fences of a window, whose creation and end are a barrier each too. */
+void fenced_exchange(struct coll *coll, const struct coll_args *args, const struct variant *variant)
+{
+    coll_barrier(coll);
+    coll_barrier(coll);
+    direct_exchange(coll, args, variant);
+    coll_barrier(coll);
+    coll_barrier(coll);
+}
+
 /* One partner at a time. Without contention: (P - 1) * (latency + block / bandwidth). */
 void pairwise_exchange(struct coll *coll, const struct coll_args *args,
                        const struct variant *variant)
 {
     bool by_xor = variant->pairing != SHIFT && is_power_of_two(coll->size);
+    if (variant->pacing == ONE_BARRIER || variant->pacing == BARRIER_EACH_STEP)
+        coll_barrier(coll);
     for (int step = 1; step < coll->size; step++) {
         int target = by_xor ? coll->rank ^ step : wrapped(coll, coll->rank + step);
         int source = by_xor ? target : wrapped(coll, coll->rank - step);
+        if (variant->pacing == BARRIER_EACH_STEP)
+            coll_barrier(coll);
+        else if (variant->pacing == HANDSHAKES && step > 1)
+            coll_exchange(coll, source, span_phantom(1), target, span_phantom(1));
         coll_exchange(coll, target, block_at(&args->send, target), source,
                       block_at(&args->receive, source));
     }

@@ -41,14 +41,39 @@ void doubling_allgather(struct coll *coll, const struct coll_args *args,
                         const struct variant *variant)
 {
     (void)variant;
-    if (!args->receive.counts) {
-        doubling_gather_row(coll, &args->receive, 0);
+    struct blocks row = coll_begin_gathering(coll, args);
+    doubling_gather_row(coll, &row, 0);
+    coll_end_gathering(coll, args, &row);
+}
+
+/* An allgather of whole send buffers. Keeping those would take P * P blocks on each rank, so its
+ * messages carry only time. */
+void doubling_alltoall(struct coll *coll, const struct coll_args *args,
+                       const struct variant *variant)
+{
+    (void)variant;
+    struct blocks buffers = row_of(span_phantom(span_bytes(&args->send.span)), coll->size);
+    coll_begin_dealing(coll, args);
+    doubling_gather_row(coll, &buffers, 0);
+    coll_end_dealing(coll);
+}
+
+/* A rank beyond the largest power of two only talks to the one that stands for it. */
+void doubling_barrier(struct coll *coll, const struct coll_args *args,
+                      const struct variant *variant)
+{
+    (void)variant;
+    struct span nothing = args->send.span;
+    int core = floor_power_of_two(coll->size);
+    int twin = (coll->rank ^ core) < coll->size ? coll->rank ^ core : MPI_PROC_NULL;
+    if (coll->rank >= core) {
+        coll_exchange(coll, twin, nothing, twin, nothing);
         return;
     }
-    struct blocks row = coll_stage(coll, &args->receive, 0);
-    coll_copy(coll, block_at(&row, coll->rank), args->send.span);
-    doubling_gather_row(coll, &row, 0);
-    coll_unpack_all(coll, &row, &args->receive, 0);
+    coll_receive(coll, twin, nothing);
+    for (int distance = 1; distance < core; distance *= 2)
+        coll_exchange(coll, coll->rank ^ distance, nothing, coll->rank ^ distance, nothing);
+    coll_send(coll, twin, nothing);
 }
 
 /* The whole vector each round: the fewest rounds, so the best for short vectors. */

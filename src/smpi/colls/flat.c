@@ -43,6 +43,36 @@ void flat_gather(struct coll *coll, const struct coll_args *args, const struct v
     star(coll, args->root, receive, &args->receive, send, args->send.span, variant);
 }
 
+/* The root lets one rank at a time send, and moves on once the head of its block is in. */
+void handshake_gather(struct coll *coll, const struct coll_args *args,
+                      const struct variant *variant)
+{
+    (void)variant;
+    bool is_root = coll->rank == args->root;
+    struct blocks row = is_root ? coll_stage(coll, &args->receive, 0)
+                                : blocks_repeating(coll_packed(coll, args->send.span, true));
+    int64_t head = block_bytes(&row, 0) > 92160 ? KIB(32) : KIB(1);
+    if (!is_root) {
+        struct blocks parts = row_cut(row.span, 2, head);
+        coll_receive(coll, args->root, span_phantom(0));
+        coll_send(coll, args->root, block_at(&parts, 0));
+        coll_send(coll, args->root, block_at(&parts, 1));
+        return;
+    }
+    coll_copy(coll, block_at(&row, coll->rank), block_at(&args->receive, coll->rank));
+    for (int peer = 0; peer < coll->size; peer++) {
+        if (peer == coll->rank)
+            continue;
+        struct blocks parts = row_cut(block_at(&row, peer), 2, head);
+        coll_expect(coll, peer, block_at(&parts, 0));
+        coll_send(coll, peer, span_phantom(0));
+        coll_post_receive(coll, peer, block_at(&parts, 1));
+        coll_await(coll);
+    }
+    coll_wait(coll);
+    coll_unpack_all(coll, &row, &args->receive, 0);
+}
+
 void flat_barrier(struct coll *coll, const struct coll_args *args, const struct variant *variant)
 {
     flat_gather(coll, args, variant);

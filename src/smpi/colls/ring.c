@@ -2,36 +2,98 @@
  * (P - 1) * (latency + block / bandwidth) for each turn. */
 #include "smpi/colls/patterns.h"
 
-void ring_pass_blocks(struct coll *coll, const struct blocks *blocks, int held)
+void ring_pass_between(struct coll *coll, int previous, int next, const struct blocks *blocks,
+                       int held)
 {
-    int next = wrapped(coll, coll->rank + 1);
-    int previous = wrapped(coll, coll->rank - 1);
-    for (int step = 1; step < coll->size; step++) {
-        int coming = wrapped(coll, held - 1);
+    for (int step = 1; step < blocks->number; step++) {
+        int coming = (held > 0 ? held : blocks->number) - 1;
         coll_exchange(coll, next, block_at(blocks, held), previous, block_at(blocks, coming));
         held = coming;
     }
 }
 
+void ring_pass_blocks(struct coll *coll, const struct blocks *blocks, int held)
+{
+    ring_pass_between(coll, wrapped(coll, coll->rank - 1), wrapped(coll, coll->rank + 1), blocks,
+                      held);
+}
+
+void ring_expect_blocks(struct coll *coll, const struct blocks *blocks)
+{
+    for (int step = 1; step < coll->size; step++)
+        coll_expect(coll, wrapped(coll, coll->rank - 1),
+                    block_at(blocks, wrapped(coll, coll->rank - step)));
+}
+
+void preposted_ring_allgather(struct coll *coll, const struct coll_args *args,
+                              const struct variant *variant)
+{
+    (void)variant;
+    ring_expect_blocks(coll, &args->receive);
+    for (int step = 0; step < coll->size - 1; step++) {
+        coll_post_send(coll, wrapped(coll, coll->rank + 1),
+                       block_at(&args->receive, wrapped(coll, coll->rank - step)));
+        coll_await(coll);
+        coll_wait(coll);
+    }
+}
+
+/* Pairs of ranks first swap their blocks. Pairs of blocks then spread both ways round, each rank
+ * turning to either neighbour by turns: P / 2 steps. */
+void neighbour_allgather(struct coll *coll, const struct coll_args *args,
+                         const struct variant *variant)
+{
+    if (coll->size % 2) {
+        pairwise_exchange(coll, args, variant);
+        return;
+    }
+    struct blocks row = coll_begin_gathering(coll, args);
+    int partner = coll->rank ^ 1;
+    int outwards = coll->rank - partner;
+    coll_exchange(coll, partner, block_at(&row, coll->rank), partner, block_at(&row, partner));
+    int own = coll->rank & ~1;
+    for (int step = 1, held = own; step < coll->size / 2; step++) {
+        int peer = step % 2 ? wrapped(coll, coll->rank + outwards) : partner;
+        int coming = wrapped(coll, own + outwards * (step % 2 ? step + 1 : -step));
+        coll_exchange(coll, peer, row_range(&row, held, held + 2), peer,
+                      row_range(&row, coming, coming + 2));
+        held = coming;
+    }
+    coll_end_gathering(coll, args, &row);
+}
+
+/* A token goes round once to learn that all have come, and again to say so. */
+void ring_barrier(struct coll *coll, const struct coll_args *args, const struct variant *variant)
+{
+    (void)variant;
+    for (int turn = 0; turn < 2 && coll->size > 1; turn++) {
+        if (coll->rank > 0)
+            coll_receive(coll, coll->rank - 1, args->receive.span);
+        coll_send(coll, wrapped(coll, coll->rank + 1), args->send.span);
+        if (coll->rank == 0)
+            coll_receive(coll, coll->size - 1, args->receive.span);
+    }
+}
+
 /* A place in the bytes of a row, whose blocks are taken downwards, round and round. */
-struct stream {
+struct cursor {
     int block;
     int64_t done, left; /* of that block; in all */
 };
 
-/* The next piece, which is empty at the stream's end. Empty blocks are skipped. */
-static struct span next_piece(struct coll *coll, const struct blocks *row, struct stream *stream,
+/* The next piece, which is empty at the row's end. Empty blocks are skipped. */
+static struct span next_piece(struct coll *coll, const struct blocks *row, struct cursor *cursor,
                               int64_t piece_bytes)
 {
-    while (stream->left > 0 && stream->done == block_bytes(row, stream->block)) {
-        stream->block = wrapped(coll, stream->block - 1);
-        stream->done = 0;
+    while (cursor->left > 0 && cursor->done == block_bytes(row, cursor->block)) {
+        cursor->block = wrapped(coll, cursor->block - 1);
+        cursor->done = 0;
     }
-    struct span block = block_at(row, stream->block);
-    int64_t bytes = stream->left > 0 ? min_int64(piece_bytes, block.count - stream->done) : 0;
-    struct span piece = span_slice(block, stream->done, bytes);
-    stream->done += bytes;
-    stream->left -= bytes;
+    struct span block = block_at(row, cursor->block);
+    int64_t bytes = cursor->left > 0 ? min_int64(piece_bytes, block.count - cursor->done) : 0;
+    struct span piece = span_slice(block, cursor->done, bytes);
+    cursor->done += bytes;
+    cursor->left -= bytes;
     return piece;
 }
 
@@ -43,8 +105,8 @@ static void pass_pieces(struct coll *coll, const struct blocks *row, int64_t min
         piece_bytes = min_int64(piece_bytes, max_int64(block_bytes(row, block), min_piece_bytes));
     int next = wrapped(coll, coll->rank + 1);
     int previous = wrapped(coll, coll->rank - 1);
-    struct stream out = {coll->rank, 0, row->span.count - block_bytes(row, next)};
-    struct stream in = {previous, 0, row->span.count - block_bytes(row, coll->rank)};
+    struct cursor out = {coll->rank, 0, row->span.count - block_bytes(row, next)};
+    struct cursor in = {previous, 0, row->span.count - block_bytes(row, coll->rank)};
     for (int64_t unsent = block_bytes(row, coll->rank); out.left > 0 || in.left > 0;) {
         struct span sent = unsent > 0 ? next_piece(coll, row, &out, piece_bytes) : span_phantom(0);
         struct span received = next_piece(coll, row, &in, piece_bytes);
@@ -64,31 +126,4 @@ void ring_allgather(struct coll *coll, const struct coll_args *args, const struc
     coll_copy(coll, block_at(&row, coll->rank), args->send.span);
     pass_pieces(coll, &row, variant->min_piece_bytes);
     coll_unpack_all(coll, &row, &args->receive, 0);
-}
-
-/* One turn reduces, and a second spreads the results: each link carries the vector twice. The
- * elements that do not fill a block for every rank go in a call of their own. */
-void ring_allreduce(struct coll *coll, const struct coll_args *args, const struct variant *variant)
-{
-    struct span result = args->receive.span;
-    int64_t step = result.count / coll->size;
-    if (step == 0) {
-        reduce_then_bcast(coll, args, variant);
-        return;
-    }
-    coll_copy(coll, result, args->send.span);
-    struct blocks row = row_of(span_slice(result, 0, step), coll->size);
-    struct span incoming = coll_scratch(coll, result, step);
-    int held = wrapped(coll, coll->rank - 1);
-    for (int turn = 1; turn < coll->size; turn++) {
-        coll_exchange(coll, wrapped(coll, coll->rank + 1), block_at(&row, held),
-                      wrapped(coll, coll->rank - 1), incoming);
-        held = wrapped(coll, held - 1);
-        coll_combine(coll, args->op, block_at(&row, held), incoming, true);
-    }
-    ring_pass_blocks(coll, &row, held);
-
-    struct span rest = span_slice(result, row.span.count, result.count - row.span.count);
-    if (rest.count > 0)
-        coll_run(coll, COLL_ALLREDUCE, vector_args(rest, rest, args->op, 0));
 }

@@ -1,125 +1,38 @@
-#include "smpi/colls/selectors.h"
+/* The rule files that come with Maquette. The build turns each into a list of bytes. */
+#include "smpi/colls/rules.h"
 
-#define KIB(count) ((int64_t)(count) << 10)
-#define ALWAYS .when = 0
-
-/* The thresholds of MPICH 4.0.2's generic and ch4 tuning tables. docs/collectives.md lists the
- * stand-ins. */
-static const struct rule mpich4[] = {
-    {COLL_ALLGATHER, "rdb", .when = POWER_OF_TWO, .bytes_below = KIB(512)},
-    {COLL_ALLGATHER, "bruck", .bytes_below = KIB(80)},
-    {COLL_ALLGATHER, "NTSLR", ALWAYS},
-    {COLL_ALLGATHERV, "mpich_rdb", .when = POWER_OF_TWO, .bytes_below = KIB(512)},
-    {COLL_ALLGATHERV, "ompi_bruck", .bytes_below = KIB(80)},
-    {COLL_ALLGATHERV, "mpich4_ring", ALWAYS},
-    {COLL_ALLREDUCE, "two_level", .when = TWO_LEVELS},
-    {COLL_ALLREDUCE, "rdb", .bytes_below = 8 + 1},
-    {COLL_ALLREDUCE, "rab_rdb", .when = PREDEFINED_OP | AN_ELEMENT_EACH},
-    {COLL_ALLREDUCE, "rdb", ALWAYS},
-    {COLL_ALLTOALL, "pair", .when = IN_PLACE},
-    {COLL_ALLTOALL, "ring", .when = IN_PLACE},
-    {COLL_ALLTOALL, "bruck", .ranks_from = 8, .bytes_below = 256 + 1},
-    {COLL_ALLTOALL, "mpich4_scattered", .bytes_below = KIB(32) + 1},
-    {COLL_ALLTOALL, "pair", ALWAYS},
-    {COLL_ALLTOALL, "ring", ALWAYS},
-    {COLL_ALLTOALLV, "ring", .when = IN_PLACE},
-    {COLL_ALLTOALLV, "mpich4_scattered", ALWAYS},
-    {COLL_ALLTOALLW, "ring", .when = IN_PLACE},
-    {COLL_ALLTOALLW, "mpich4_scattered", ALWAYS},
-    {COLL_BARRIER, "two_level", .when = TWO_LEVELS},
-    {COLL_BARRIER, "ompi_bruck", ALWAYS},
-    {COLL_BCAST, "two_level", .when = TWO_LEVELS, .ranks_below = 8},
-    {COLL_BCAST, "two_level", .when = TWO_LEVELS, .bytes_below = KIB(12)},
-    {COLL_BCAST, "two_level", .when = TWO_LEVELS | POWER_OF_TWO, .bytes_below = KIB(512)},
-    {COLL_BCAST, "binomial_tree", .ranks_below = 8},
-    {COLL_BCAST, "binomial_tree", .bytes_below = KIB(12) + 1},
-    {COLL_BCAST, "scatter_rdb_allgather", .when = POWER_OF_TWO, .bytes_below = KIB(512) + 1},
-    {COLL_BCAST, "scatter_LR_allgather", ALWAYS},
-    {COLL_EXSCAN, "rdb", ALWAYS},
-    {COLL_GATHER, "ompi_binomial", ALWAYS},
-    {COLL_GATHERV, "mpich4_linear", ALWAYS},
-    {COLL_REDUCE, "two_level", .when = TWO_LEVELS},
-    {COLL_REDUCE, "binomial", .bytes_below = KIB(2) + 1},
-    {COLL_REDUCE, "scatter_gather", .when = PREDEFINED_OP | AN_ELEMENT_EACH},
-    {COLL_REDUCE, "binomial", ALWAYS},
-    {COLL_REDUCE_SCATTER, "ompi_basic_recursivehalving", .bytes_below = KIB(512)},
-    {COLL_REDUCE_SCATTER, "mpich_pair", ALWAYS},
-    {COLL_REDUCE_SCATTER, "mpich_noncomm", ALWAYS},
-    {COLL_REDUCE_SCATTER, "mpich_rdb", ALWAYS},
-    {COLL_SCAN, "rdb", ALWAYS},
-    {COLL_SCATTER, "mpich4_binomial", ALWAYS},
-    {COLL_SCATTERV, "mpich4_linear", ALWAYS},
-    {0},
+static const char mpich4[] = {
+#include "mpich4.rules.inc"
+};
+static const char simgrid_default[] = {
+#include "default.rules.inc"
+};
+static const char mpich[] = {
+#include "mpich.rules.inc"
+};
+static const char ompi[] = {
+#include "ompi.rules.inc"
+};
+static const char mvapich2[] = {
+#include "mvapich2.rules.inc"
+};
+static const char impi[] = {
+#include "impi.rules.inc"
 };
 
-#define ON(first, last) .ranks_from = (first), .ranks_below = (last) + 1
-
-/* SimGrid's default. For alltoall, and for allreduce on a derived type, it has Open MPI's
- * figures. */
-static const struct rule simgrid_default[] = {
-    {COLL_ALLGATHER, "direct", ALWAYS},
-    {COLL_ALLGATHERV, "direct", ALWAYS},
-
-    {COLL_ALLREDUCE, "flat_bcast", .when = PREDEFINED_TYPE},
-    {COLL_ALLREDUCE, "lr", ON(1, 3), .bytes_below = 8},
-    {COLL_ALLREDUCE, "rdb", ON(1, 3), .bytes_below = KIB(4)},
-    {COLL_ALLREDUCE, "lr", ON(1, 3), .bytes_below = KIB(8)},
-    {COLL_ALLREDUCE, "rdb", ON(1, 3), .bytes_below = KIB(16)},
-    {COLL_ALLREDUCE, "lr", ON(1, 3), .bytes_below = KIB(256)},
-    {COLL_ALLREDUCE, "lr", ON(4, 7), .bytes_below = 16},
-    {COLL_ALLREDUCE, "rdb", ON(4, 15), .bytes_below = KIB(8)},
-    {COLL_ALLREDUCE, "lr", ON(16, 31), .bytes_below = 64},
-    {COLL_ALLREDUCE, "rdb", ON(16, 31), .bytes_below = KIB(4)},
-    {COLL_ALLREDUCE, "lr", ON(32, 63), .bytes_below = 128},
-    {COLL_ALLREDUCE, "redbcast", ON(128, 255), .bytes_below = KIB(128)},
-    {COLL_ALLREDUCE, "rdb", ON(64, 255), .bytes_below = KIB(256)},
-    {COLL_ALLREDUCE, "redbcast", ON(256, 511), .bytes_below = KIB(4)},
-    {COLL_ALLREDUCE, "redbcast", .ranks_from = 512, .bytes_below = KIB(2)},
-    {COLL_ALLREDUCE, "lr", .ranks_from = 2048, .bytes_below = KIB(4)},
-    {COLL_ALLREDUCE, "lr", .ranks_from = 4096, .bytes_below = KIB(16)},
-    {COLL_ALLREDUCE, "rdb", .ranks_from = 512, .bytes_below = KIB(16)},
-    {COLL_ALLREDUCE, "rdb", .ranks_from = 4096, .bytes_below = KIB(32)},
-    {COLL_ALLREDUCE, "rab_rdb", .when = COMMUTATIVE},
-    {COLL_ALLREDUCE, "rdb", ON(1, 3), .bytes_below = KIB(128)},
-    {COLL_ALLREDUCE, "redbcast", ON(1, 3)},
-    {COLL_ALLREDUCE, "rdb", ON(8, 15), .bytes_below = KIB(1024)},
-    {COLL_ALLREDUCE, "redbcast", ON(8, 15)},
-    {COLL_ALLREDUCE, "rdb", ON(128, 511), .bytes_below = KIB(512)},
-    {COLL_ALLREDUCE, "redbcast", ON(128, 511)},
-    {COLL_ALLREDUCE, "rdb", ALWAYS},
-
-    /* On two ranks, all the choices are one exchange. */
-    {COLL_ALLTOALL, "basic_linear", ON(1, 7), .bytes_below = KIB(512)},
-    {COLL_ALLTOALL, "pair", ON(1, 7), .bytes_below = KIB(1024)},
-    {COLL_ALLTOALL, "basic_linear", ON(16, 31), .bytes_below = 4},
-    {COLL_ALLTOALL, "bruck", .ranks_from = 16, .bytes_below = 512},
-    {COLL_ALLTOALL, "bruck", ON(64, 511), .bytes_below = KIB(1)},
-    {COLL_ALLTOALL, "bruck", .ranks_from = 2048, .bytes_below = KIB(1)},
-    {COLL_ALLTOALL, "bruck", .ranks_from = 4096, .bytes_below = KIB(2)},
-    {COLL_ALLTOALL, "basic_linear", .bytes_below = KIB(32)},
-    {COLL_ALLTOALL, "pair", ON(256, 511)},
-    {COLL_ALLTOALL, "basic_linear", .bytes_below = KIB(256)},
-    {COLL_ALLTOALL, "pair", ON(64, 1023)},
-    {COLL_ALLTOALL, "basic_linear", ALWAYS},
-
-    {COLL_ALLTOALLV, "ompi_basic_linear", ALWAYS},
-    {COLL_ALLTOALLW, "ompi_basic_linear", ALWAYS},
-    {COLL_BARRIER, "ompi_basic_linear", ALWAYS},
-    {COLL_BCAST, "binomial_tree", ALWAYS},
-    {COLL_EXSCAN, "direct", ALWAYS},
-    {COLL_GATHER, "flat", ALWAYS},
-    {COLL_GATHERV, "flat", ALWAYS},
-    {COLL_REDUCE, "flat", .when = COMMUTATIVE | PREDEFINED_TYPE},
-    {COLL_REDUCE, "ompi_basic_linear", ALWAYS},
-    {COLL_REDUCE_SCATTER, "flat_scatter", .when = EQUAL_COUNTS},
-    {COLL_REDUCE_SCATTER, "mpich_rdb", .count_below = 524288 + 1},
-    {COLL_REDUCE_SCATTER, "mpich_pair", ALWAYS},
-    {COLL_REDUCE_SCATTER, "mpich_rdb", ALWAYS},
-    {COLL_SCAN, "direct", ALWAYS},
-    {COLL_SCATTER, "ompi_linear_nb", ALWAYS},
-    {COLL_SCATTERV, "ompi_linear_nb", ALWAYS},
-    {0},
+const struct selector_source selector_sources[BUILTIN_SELECTORS] = {
+    {"mpich4", "what MPICH 4.0.2 chooses", mpich4},
+    {"default", "what SimGrid chooses by default", simgrid_default},
+    {"mpich", "SimGrid's imitation of an older MPICH", mpich},
+    {"ompi", "SimGrid's imitation of Open MPI", ompi},
+    {"mvapich2", "SimGrid's imitation of MVAPICH2", mvapich2},
+    {"impi", "SimGrid's imitation of Intel MPI", impi},
 };
 
-const struct selector selectors[] = {
-    {"mpich4", true, mpich4}, {"default", false, simgrid_default}, {0}};
+enum builtin_selector selector_find(const char *name)
+{
+    enum builtin_selector selector = 0;
+    while (selector < BUILTIN_SELECTORS && !text_equals(selector_sources[selector].name, name))
+        selector++;
+    return selector;
+}

@@ -68,7 +68,7 @@ struct world {
     int64_t polls_before_look; /* see endless_polls.h */
     struct poll_watch *poll_watch;
     struct list_node *comms; /* all that exist */
-    const struct selection *collectives;
+    struct selection *collectives;
     /* Ends the run with a message about a rank. */
     void (*fail)(struct rank *rank, int status, const char *what);
     struct stopwatch stopwatch;

@@ -1,0 +1,70 @@
+#include "smpi/colls/contest.h"
+
+static void enter(struct contest *contest, const char *name)
+{
+    struct selection *selection = contest->bench->selection;
+    enum coll_operation operation = contest->call.operation;
+    struct entrant entrant = {name, selection_named(selection, operation, name)};
+    if (entrant.choice->algorithm)
+        entrant.unmet_needs = facts_lack(&contest->facts, entrant.choice->algorithm->needs);
+    if (!entrant.unmet_needs)
+        entrant.algorithm =
+            selection_resolve(selection, entrant.choice, operation, &contest->facts);
+    vector_each (other, &contest->entrants) {
+        if (entrant.algorithm && other->algorithm &&
+            algorithms_are_alike(other->algorithm, entrant.algorithm))
+            break;
+        entrant.twin++;
+    }
+    vector_push(&contest->entrants, entrant);
+}
+
+void contest_open(struct contest *contest, struct bench *bench, const struct trial_call *call)
+{
+    *contest = (struct contest){bench, *call, trial_facts(bench, call)};
+    for_each_algorithm (algorithm, call->operation)
+        enter(contest, algorithm->name);
+    for (size_t i = 0; i < BUILTIN_SELECTORS; i++)
+        enter(contest, selector_sources[i].name);
+}
+
+void contest_destroy(struct contest *contest)
+{
+    vector_free(&contest->entrants);
+}
+
+bool contest_settle(struct contest *contest, struct entrant *entrant)
+{
+    const struct entrant *twin = &contest->entrants.items[entrant->twin];
+    if (entrant->result.outcome == TRIAL_UNTRIED && !twin->result.has_used_own)
+        entrant->result = twin->result;
+    return entrant->algorithm && entrant->result.outcome == TRIAL_UNTRIED;
+}
+
+struct trial_result contest_try(const struct contest *contest, const struct entrant *entrant,
+                                double deadline)
+{
+    return trial_run(contest->bench, &contest->call, entrant->choice, entrant->algorithm, deadline);
+}
+
+const struct entrant *contest_winner(const struct contest *contest)
+{
+    const struct entrant *winner = NULL;
+    vector_each (entrant, &contest->entrants)
+        if (entrant->result.outcome == TRIAL_TIMED &&
+            (!winner || entrant->result.seconds < winner->result.seconds))
+            winner = entrant;
+    return winner;
+}
+
+char *entrant_excuse(const struct entrant *entrant)
+{
+    if (entrant->unmet_needs)
+        return text_format("it needs %s", need_description(entrant->unmet_needs));
+    if (entrant->result.outcome == TRIAL_TOO_LARGE)
+        return text_format("it posts over %d requests at once, too many for a trial",
+                           MAX_TRIAL_POSTS);
+    return entrant->result.outcome == TRIAL_FAILED
+               ? text_copy("it needs a route that the platform lacks")
+               : NULL;
+}
