@@ -67,6 +67,13 @@ void conditions_check_host(struct conditions *conditions, int host)
         conditions->on_host_failure(conditions, host);
 }
 
+void host_add_load(struct host_state *state, double flops)
+{
+    const struct wattage *wattage = &state->kind->wattages[state->pstate];
+    state->joules += (wattage->full - wattage->least) * flops /
+                     (state->kind->speeds[state->pstate] * state->kind->cores);
+}
+
 void host_set_pstate(struct host_state *state, int pstate)
 {
     state->pstate = pstate;

@@ -44,6 +44,8 @@ static inline bool host_kind_varies(const struct host_kind *kind)
 
 struct host_state *conditions_host(struct conditions *conditions, int host);
 void host_set_pstate(struct host_state *state, int pstate);
+/* Charges the energy of work that spare cores do beside a computation. Requires wattages. */
+void host_add_load(struct host_state *state, double flops);
 /* Of one core in its present power state, before any profile. */
 double conditions_host_speed(const struct conditions *conditions, int host);
 /* Null if the host is on. */

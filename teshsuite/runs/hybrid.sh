@@ -54,3 +54,8 @@ CHECK(sum() == 55); return finish(); }' | smpicc -I"$tests/programs" -x c - -x n
 OMP_NUM_THREADS=2 run -np 2 ./host
 expect_ok
 expect_in err "ideal scaling"
+
+# Four cores of eight are busy for 0.25 s, at 120 + 0.5 × 80 W.
+sed 's|lat="1us"/>|lat="1us"><prop id="wattage_per_state" value="100:120:200"/></cluster>|' eight_cores.xml >watts.xml
+takes 0.25 4 -np 1 -platform watts.xml ./hybrid plain
+expect_in err "Energy of the hosts: 40 J."

@@ -11,7 +11,7 @@ static void finish(struct call *call)
 void smpi_execute_flops(double flops)
 {
     struct call call = call_enter("smpi_execute_flops");
-    rank_owe_flops(call.rank, teams_spread(call.rank, flops));
+    rank_owe_flops(call.rank, teams_spread_flops(call.rank, flops));
     finish(&call);
 }
 
@@ -23,7 +23,7 @@ void smpi_execute_flops_benched(double flops)
 void smpi_execute(double seconds)
 {
     struct call call = call_enter("smpi_execute");
-    rank_owe_real_time(call.rank, teams_spread(call.rank, seconds));
+    rank_owe_real_time(call.rank, teams_spread_seconds(call.rank, seconds));
     finish(&call);
 }
 

@@ -1,6 +1,6 @@
 #include "smpi/core/teams.h"
 
-#include "smpi/core/world.h"
+#include "smpi/core/timing.h"
 
 static uintptr_t ranks_on(const struct teams *teams, int host)
 {
@@ -19,15 +19,27 @@ static double cores_for(const struct rank *rank)
     return max_double(rank->host_kind->cores / (double)ranks_on(teams, rank->host), 1);
 }
 
-double teams_spread(const struct rank *rank, double work)
+double teams_spread_flops(const struct rank *rank, double flops)
 {
-    return work / (1.0 + rank->extra_cores);
+    double share = flops / (1.0 + rank->extra_cores);
+    if (share < flops && rank->host_kind->wattages)
+        host_add_load(conditions_host(&rank->world->conditions, rank->host), flops - share);
+    return share;
+}
+
+double teams_spread_seconds(const struct rank *rank, double seconds)
+{
+    if (LIKELY(rank->extra_cores == 0))
+        return seconds;
+    double speed = world_real_speed(rank->world);
+    return teams_spread_flops(rank, seconds * speed) / speed;
 }
 
 double teams_stop_stopwatch(struct rank *rank)
 {
     struct teams *teams = &rank->world->teams;
-    double seconds = teams->banked + teams_spread(rank, stopwatch_stop(&rank->world->stopwatch));
+    double seconds =
+        teams->banked + teams_spread_seconds(rank, stopwatch_stop(&rank->world->stopwatch));
     teams->banked = 0;
     return seconds;
 }

@@ -20,7 +20,9 @@ struct teams {
 /* From now on the rank's work is done by that many threads; 0 is the default number. `is_timed`
  * says that the world's stopwatch is running for it. */
 void teams_set(struct rank *rank, int threads, bool is_timed);
-/* The part of some work that each core of the rank's present team does. */
-double teams_spread(const struct rank *rank, double work);
+/* The part of some work that each core of the rank's present team does. The energy of the other
+ * cores is charged at once. Seconds are the real machine's. */
+double teams_spread_flops(const struct rank *rank, double flops);
+double teams_spread_seconds(const struct rank *rank, double seconds);
 /* Stops the world's stopwatch. Returns its seconds, each part spread over the team that it had. */
 double teams_stop_stopwatch(struct rank *rank);

@@ -1,0 +1,97 @@
+#!/usr/bin/env bash
+# usage: tools/benchmarks/platforms.sh
+# Loads large platforms, and sends one message across each. Fails if a million hosts take a second,
+# or if ten times the hosts take over twenty times the time or the memory.
+# shellcheck source=tools/common.sh
+source "$(dirname "$0")/../common.sh"
+
+build commands time
+bin=$PWD/build/bin
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+"$bin/smpicc" -O2 teshsuite/workloads/traffic.c -o "$scratch/traffic"
+cd "$scratch"
+export LC_ALL=C
+missed=0
+
+# measure FILE LAST-HOST [FLAGS]: prints the best of five runs, and sets `seconds` and `kib`.
+measure() {
+    local start
+    printf 'n0\nn%d\n' "$2" >hosts
+    for _ in 1 2 3 4 5; do
+        start=$EPOCHREALTIME
+        /usr/bin/time -f %M -o peak "$bin/smpirun" -quiet -platform "$1" -hostfile hosts "${@:3}" \
+            --cfg=smpi/simulate-computation:no ./traffic pingpong 1 8 >/dev/null
+        echo "$start $EPOCHREALTIME"
+    done >walls
+    seconds=$(awk 'NR == 1 || $2 - $1 < best { best = $2 - $1 } END { print best }' walls)
+    kib=$(<peak)
+    printf '%-16s %9d hosts %8.3f s %8d KiB\n' "$1" $(($2 + 1)) "$seconds" "$kib"
+}
+
+require() {
+    awk "BEGIN { exit !($1) }" || { echo "MISSED: $2"; missed=1; }
+}
+
+while read -r topology parameters; do
+    echo "<platform><cluster id='c' prefix='n' suffix='' radical='0-1048575' speed='1Gf' bw='10GBps' lat='1us'
+          topology='$topology' topo_parameters='$parameters'/></platform>" >"$topology.xml"
+    measure "$topology.xml" 1048575
+    require "$seconds < 1" "over a second"
+done <<'END'
+FLAT
+TORUS 128,128,64
+FAT_TREE 3;128,128,64;1,64,32;1,1,1
+DRAGONFLY 64,4;8,2;64,1;32
+END
+
+# explicit ROUTING HOSTS: each host, link and route has its element. Switches of 50 hosts meet at a core.
+explicit() {
+    awk -v routing="$1" -v hosts="$2" '
+        function join(a, b) {
+            printf "<link id=\"%s\" bandwidth=\"10GBps\" latency=\"1us\"/>\n", a
+            printf "<route src=\"%s\" dst=\"%s\"><link_ctn id=\"%s\"/></route>\n", a, b, a
+        }
+        BEGIN {
+            printf "<platform><zone id=\"z\" routing=\"%s\"><router id=\"core\"/>\n", routing
+            for (host = 0; host < hosts; host++) {
+                if (host % 50 == 0) {
+                    printf "<router id=\"s%d\"/>\n", host / 50
+                    join("s" host / 50, "core")
+                }
+                printf "<host id=\"n%d\" speed=\"1Gf\"/>\n", host
+                join("n" host, "s" int(host / 50))
+            }
+            if (routing == "Full")
+                printf "<route src=\"n0\" dst=\"n%d\"><link_ctn id=\"n0\"/></route>\n", hosts - 1
+            print "</zone></platform>"
+        }' >"$1.xml"
+    measure "$1.xml" $(($2 - 1))
+}
+
+cat >script.lua <<'END'
+zone { id = "z", routing = "Floyd", function()
+    router { id = "core" }
+    for number = 0, param("hosts") - 1 do
+        connect { host { id = "n" .. number, speed = "1Gf" }, "core", bandwidth = "10GBps", latency = "1us" }
+    end
+end }
+END
+scripted() {
+    measure script.lua $(($1 - 1)) -set "hosts=$1"
+}
+
+# grows COMMAND...: which takes a number of hosts last.
+grows() {
+    "$@" 5000
+    local small_seconds=$seconds small_kib=$kib
+    "$@" 50000
+    awk "BEGIN { printf \"%32s %8.1f x %8.1f x\n\", \"\", $seconds / $small_seconds, $kib / $small_kib }"
+    require "$seconds < 20 * $small_seconds && $kib < 20 * $small_kib" "ten times the hosts cost over twenty times"
+}
+
+grows explicit Full
+grows explicit Floyd
+grows explicit Dijkstra
+grows scripted
+exit "$missed"
