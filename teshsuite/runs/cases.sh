@@ -23,3 +23,9 @@ for flags in -no-pie -fPIC; do
         expect_ok
     done
 done
+
+for name in coll-inter comm-topologies; do
+    compile "programs/cases/$name.c" -DLARGE_COUNTS
+    run -np "$(ranks_of "$name.c")" "./$name"
+    expect_ok
+done

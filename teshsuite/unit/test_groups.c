@@ -1,4 +1,4 @@
-#include "smpi/core/group.h"
+#include "smpi/core/group_sets.h"
 #include "unit.h"
 
 enum { WORLD = 200 };
@@ -63,6 +63,66 @@ TEST(groups_agree_with_plain_lists_and_equal_ones_are_one)
     map_destroy(&registry);
 }
 
+/* Appends those of `source` that are, or are not, in `other`. */
+static int plain_filter(int *list, int count, const struct group *source, const struct group *other,
+                        bool in_other)
+{
+    bool is_in_other[WORLD] = {0};
+    for (int rank = 0; rank < other->size; rank++)
+        is_in_other[group_world_rank(other, rank)] = true;
+    for (int rank = 0; rank < source->size; rank++)
+        if (is_in_other[group_world_rank(source, rank)] == in_other)
+            list[count++] = group_world_rank(source, rank);
+    return count;
+}
+
+/* Few groups, so that some results are remembered, and others forgotten. */
+TEST(set_operations_agree_with_plain_lists)
+{
+    static struct map registry;
+    static struct group_memo memo;
+    uint64_t seed = 9;
+    struct group *groups[6] = {0};
+    int members[WORLD];
+    for (int trial = 0; trial < 10000; trial++) {
+        for (size_t i = 0; trial % 100 == 0 && i < LENGTH(groups); i++) {
+            if (groups[i])
+                group_unref(groups[i]);
+            groups[i] = group_of(members, random_members(&seed, members), &registry);
+        }
+        struct group *a = groups[draw(&seed, LENGTH(groups))];
+        struct group *b = groups[draw(&seed, LENGTH(groups))];
+        enum group_combination how = draw(&seed, 3);
+        int count = how == GROUP_UNION
+                        ? plain_filter(members, plain_filter(members, 0, a, a, true), b, a, false)
+                        : plain_filter(members, 0, a, b, how == GROUP_INTERSECTION);
+        struct group *expected = group_of(members, count, &registry);
+        struct group *found = group_combine(&memo, how, a, b);
+        assert_ptr_equal(found, expected);
+        group_unref(found);
+        group_unref(expected);
+    }
+    assert_in_range(registry.count, 1, LENGTH(groups) + (size_t)3 * REMEMBERED_COMBINATIONS);
+}
+
+TEST(repeats_are_found_in_any_list)
+{
+    uint64_t seed = 10;
+    for (int trial = 0; trial < 5000; trial++) {
+        struct group draft = {0};
+        unsigned seen = 0;
+        bool repeats = false;
+        for (int left = draw(&seed, 6); left > 0; left--) {
+            int member = draw(&seed, 8);
+            repeats |= seen >> member & 1;
+            seen |= 1U << member;
+            group_add(&draft, member);
+        }
+        assert_int_equal(group_has_duplicates(&draft), repeats);
+        group_discard(&draft);
+    }
+}
+
 TEST(a_column_of_a_million_ranks_is_one_run)
 {
     struct group world = {0};
@@ -76,4 +136,5 @@ TEST(a_column_of_a_million_ranks_is_one_run)
 }
 
 TEST_GROUP("groups", CASE(groups_agree_with_plain_lists_and_equal_ones_are_one),
+           CASE(set_operations_agree_with_plain_lists), CASE(repeats_are_found_in_any_list),
            CASE(a_column_of_a_million_ranks_is_one_run))

@@ -75,12 +75,15 @@ static struct keyval *find_keyval(struct call *call, enum handle_kind kind, int 
     /* As in MPICH, MPI_COMM_WORLD's handler stands in for one that a window has not been given. */
     if (kind == HANDLE_WIN && call->endpoint && !call->endpoint->errhandler)
         call->endpoint = NULL;
+    const char *name = kind == HANDLE_COMM  ? "comm_keyval"
+                       : kind == HANDLE_WIN ? "win_keyval"
+                                            : "type_keyval";
     if (keyval)
-        call_fail(call, MPI_ERR_KEYVAL, "keyval was made for another kind of object");
+        call_fail(call, MPI_ERR_KEYVAL, "%s was made for another kind of object", name);
     else if (key >> HANDLE_INDEX_BITS == MPI_TAG_UB >> HANDLE_INDEX_BITS)
-        call_fail(call, MPI_ERR_KEYVAL, "keyval is predefined, and cannot be used so");
+        call_fail(call, MPI_ERR_KEYVAL, "%s is predefined, and cannot be used so", name);
     else
-        fail_on_handle(call, "keyval", key, MPI_ERR_KEYVAL);
+        fail_on_handle(call, name, key, MPI_ERR_KEYVAL);
     return NULL;
 }
 

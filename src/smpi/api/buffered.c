@@ -11,8 +11,8 @@ int call_attach_buffer(struct call *call, void *address, int64_t bytes)
 {
     if (call->rank->send_buffer)
         return call_fail(call, MPI_ERR_BUFFER, "a buffer is attached already");
-    if (!address && bytes > 0)
-        return call_fail(call, MPI_ERR_BUFFER, "buffer is a null pointer");
+    if (bytes > 0 && !check_pointer(call, "buffer", address))
+        return call->error;
     struct attached_buffer buffer = {address, bytes};
     call->rank->send_buffer = memory_duplicate(&buffer, sizeof buffer);
     return MPI_SUCCESS;

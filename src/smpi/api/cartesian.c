@@ -1,14 +1,13 @@
 #include "base/factors.h"
 #include "smpi/api/topologies.h"
 
-static bool check_axes(struct call *call, int axes, const int *extents, int lowest)
+static bool check_axes(struct call *call, int axes, const int *extents)
 {
     if (!check_range(call, "ndims", axes, 0, INT_MAX, MPI_ERR_DIMS) ||
         !check_array(call, "dims", extents, axes))
         return false;
     for (int axis = 0; axis < axes; axis++)
-        if (!check_range(call, "an entry of dims", extents[axis], lowest, INT_MAX - 1,
-                         MPI_ERR_DIMS))
+        if (!check_range(call, "an entry of dims", extents[axis], 0, INT_MAX - 1, MPI_ERR_DIMS))
             return false;
     return true;
 }
@@ -25,7 +24,7 @@ static int64_t product_of(int axes, const int *extents)
 int call_create_dims(struct call *call, int ranks, int axes, int *extents)
 {
     if (!check_range(call, "nnodes", ranks, 1, INT_MAX, MPI_ERR_ARG) ||
-        !check_axes(call, axes, extents, 0))
+        !check_axes(call, axes, extents))
         return call->error;
     int open = 0;
     for (int axis = 0; axis < axes; axis++)
@@ -42,9 +41,10 @@ int call_create_dims(struct call *call, int ranks, int axes, int *extents)
     return MPI_SUCCESS;
 }
 
-static bool check_grid(struct call *call, int axes, const int *extents, int error, int *size)
+static bool check_grid(struct call *call, int axes, const int *extents, const int *periods,
+                       int error, int *size)
 {
-    if (!check_axes(call, axes, extents, 0))
+    if (!check_axes(call, axes, extents) || !check_array(call, "periods", periods, axes))
         return false;
     int64_t product = product_of(axes, extents);
     for (int axis = 0; axis < axes; axis++)
@@ -57,10 +57,11 @@ static bool check_grid(struct call *call, int axes, const int *extents, int erro
     return false;
 }
 
-int call_map_grid(struct call *call, int axes, const int *extents, int64_t *rank)
+int call_map_grid(struct call *call, int axes, const int *extents, const int *periods,
+                  int64_t *rank)
 {
     int size = 0;
-    if (check_grid(call, axes, extents, MPI_ERR_DIMS, &size))
+    if (check_grid(call, axes, extents, periods, MPI_ERR_DIMS, &size))
         *rank = rank_among_first(call, size);
     return call->error;
 }
@@ -70,8 +71,7 @@ int call_create_grid(struct call *call, int axes, const int *extents, const int 
 {
     int size = 0;
     call_resume(call);
-    if (!check_grid(call, axes, extents, MPI_ERR_ARG, &size) ||
-        !check_array(call, "periods", periods, axes))
+    if (!check_grid(call, axes, extents, periods, MPI_ERR_ARG, &size))
         return call->error;
     *result = call_keep_first(call, size);
     if (!*result)

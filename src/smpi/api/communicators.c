@@ -48,14 +48,14 @@ int call_assemble(struct call *call, struct group *group, struct endpoint **part
     return MPI_SUCCESS;
 }
 
-int compare_comms(const struct endpoint *a, const struct endpoint *b)
+int compare_comms(struct call *call, const struct endpoint *a, const struct endpoint *b)
 {
     if (!a->comm->remote != !b->comm->remote)
         return MPI_UNEQUAL;
-    int groups = compare_groups(a->comm->group, b->comm->group);
+    int groups = compare_groups(call, a->comm->group, b->comm->group);
     if (a->comm->remote) /* the outcomes are numbered from the closest to the farthest */
-        groups =
-            (int)max_int64(groups, compare_groups(a->comm->remote->group, b->comm->remote->group));
+        groups = (int)max_int64(
+            groups, compare_groups(call, a->comm->remote->group, b->comm->remote->group));
     return groups == MPI_IDENT && a != b ? MPI_CONGRUENT : groups;
 }
 

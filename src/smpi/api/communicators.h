@@ -11,6 +11,6 @@ int call_create_comm(struct call *call, struct group *group, struct endpoint **p
 /* Only the members of the group take part. The call need have no communicator. */
 int call_assemble(struct call *call, struct group *group, struct endpoint **part);
 
-int compare_comms(const struct endpoint *a, const struct endpoint *b);
+int compare_comms(struct call *call, const struct endpoint *a, const struct endpoint *b);
 const char *endpoint_name(const struct endpoint *endpoint);
 void endpoint_set_name(struct endpoint *endpoint, const char *name);

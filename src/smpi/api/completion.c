@@ -4,6 +4,27 @@
 #include "smpi/api/point_to_point.h"
 #include "smpi/core/poll.h"
 
+RARELY_CALLED static bool refuse_repeat(struct call *call, const char *name, size_t position)
+{
+    call_fail(call, MPI_ERR_REQUEST, "%s[%zu] is an active request that comes twice", name,
+              position);
+    return false;
+}
+
+/* Completing the first would leave the second stale. */
+static bool check_no_repeats(struct call *call, const char *name, const struct request_list *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        struct request *request = list->requests[i];
+        if (!request || request->state == REQUEST_INACTIVE)
+            continue;
+        if (UNLIKELY(request->is_listed))
+            return refuse_repeat(call, name, i);
+        request->is_listed = true;
+    }
+    return true;
+}
+
 inline bool check_requests(struct call *call, const char *name, MPI_Request *handles, int count,
                            struct request_list *list)
 {
@@ -15,10 +36,12 @@ inline bool check_requests(struct call *call, const char *name, MPI_Request *han
         count <= 1 ? &list->single : call_temporary(call, list->count * sizeof(struct request *));
     for (int i = 0; i < count; i++) {
         list->requests[i] = call_object(call, HANDLE_REQUEST, handles[i]);
-        if (!list->requests[i] && handles[i] != MPI_REQUEST_NULL)
+        if (list->requests[i])
+            list->requests[i]->is_listed = false;
+        else if (handles[i] != MPI_REQUEST_NULL)
             return REJECT(handle, call, name, handles[i], MPI_ERR_REQUEST);
     }
-    return true;
+    return count <= 1 || check_no_repeats(call, name, list);
 }
 
 static bool is_in_state(const struct request *request, enum request_state state)
@@ -49,14 +72,14 @@ static size_t count_active(const struct request_list *list)
     return active;
 }
 
-int call_start(struct call *call, const struct request_list *list)
+int call_start(struct call *call, const char *name, const struct request_list *list)
 {
     for (size_t i = 0; i < list->count; i++) {
         struct request *request = list->requests[i];
         call->endpoint = request ? request->endpoint : NULL;
         if (!request || !request->is_persistent || request->state != REQUEST_INACTIVE)
             return call_fail(call, MPI_ERR_REQUEST,
-                             "only an inactive persistent request can be started");
+                             "%s: only an inactive persistent request can be started", name);
         if (call_start_request(call, request, NONBLOCKING))
             return call->error;
     }
@@ -244,8 +267,9 @@ int call_complete_some(struct call *call, const struct request_list *list, enum 
                        int64_t *count, int *indices, MPI_Status *statuses)
 {
     *count = MPI_UNDEFINED;
-    if (count_active(list) == 0 || !check_pointer(call, "array_of_indices", indices) ||
-        !check_pointer(call, "array_of_statuses", statuses) || !drive(call, list, style, false))
+    if (list->count == 0 || !check_pointer(call, "array_of_indices", indices) ||
+        !check_pointer(call, "array_of_statuses", statuses) || count_active(list) == 0 ||
+        !drive(call, list, style, false))
         return call->error;
     poll_each(call, list,
               style == BLOCKING ? request_wait_any(list->requests, list->count, call->rank)

@@ -13,7 +13,7 @@ struct request_list {
 bool check_requests(struct call *call, const char *name, MPI_Request *handles, int count,
                     struct request_list *list);
 
-int call_start(struct call *call, const struct request_list *list);
+int call_start(struct call *call, const char *name, const struct request_list *list);
 /* Ends the handle's life too. */
 int call_free_request(struct call *call, struct request *request, MPI_Request handle);
 int call_cancel(struct call *call, struct request *request);

@@ -35,19 +35,33 @@ struct errhandler *errhandler_create(enum handle_kind kind, any_function *functi
 
 MPI_Errhandler errhandler_handle(struct call *call, struct errhandler *errhandler)
 {
-    if (errhandler->function && errhandler->references++ == 0) {
+    if (!errhandler->function)
+        return errhandler->handle;
+    errhandler->holds++;
+    if (errhandler->references++ == 0) {
         errhandler->handle = call_new_handle(call, HANDLE_ERRHANDLER, errhandler);
         errhandler->owner = call->rank;
     }
     return errhandler->handle;
 }
 
-void errhandler_unref(struct errhandler *errhandler)
+static void errhandler_unref(struct errhandler *errhandler)
 {
     if (!errhandler || !errhandler->function || --errhandler->references > 0)
         return;
     handle_release(job_of(errhandler->owner)->handles, errhandler->handle);
     memory_free(errhandler);
+}
+
+int call_free_errhandler(struct call *call, struct errhandler *errhandler)
+{
+    if (!errhandler->function)
+        return MPI_SUCCESS;
+    if (errhandler->holds == 0)
+        return call_fail(call, MPI_ERR_ARG, "errhandler has been freed already");
+    errhandler->holds--;
+    errhandler_unref(errhandler);
+    return MPI_SUCCESS;
 }
 
 struct errhandler *errhandler_or_default(const struct rank *rank, struct errhandler *errhandler)

@@ -8,7 +8,8 @@ struct errhandler {
     any_function *function; /* null for a predefined one */
     enum handle_kind kind;  /* of the objects that the function is for */
     MPI_Errhandler handle;
-    int references;
+    int references; /* of the program, and of the objects that have it */
+    int holds;      /* the program's alone */
     struct rank *owner;
     /* If set, this calls the function. */
     void (*call_through)(const struct errhandler *errhandler, intptr_t *handle, int *error);
@@ -23,7 +24,7 @@ struct errhandler *errhandler_create(enum handle_kind kind, any_function *functi
 /* A handler keeps one handle for life. Each time that the program is given it counts as a
  * reference. */
 MPI_Errhandler errhandler_handle(struct call *call, struct errhandler *errhandler);
-void errhandler_unref(struct errhandler *errhandler);
+int call_free_errhandler(struct call *call, struct errhandler *errhandler);
 
 static inline bool errhandler_is_fatal(const struct errhandler *errhandler)
 {

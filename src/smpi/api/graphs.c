@@ -6,6 +6,12 @@ static int marks[2];
 int *const MPI_UNWEIGHTED = &marks[0];
 int *const MPI_WEIGHTS_EMPTY = &marks[1];
 
+/* Of the arrays of a distributed graph's edges. */
+static const char *const peer_names[DIRECTIONS] = {
+    [INCOMING] = "sources", [OUTGOING] = "destinations"};
+static const char *const weight_names[DIRECTIONS] = {
+    [INCOMING] = "sourceweights", [OUTGOING] = "destweights"};
+
 static bool check_each(struct call *call, const char *name, const int *array, int count,
                        int highest, int error)
 {
@@ -81,8 +87,9 @@ int call_list_edges(struct call *call, int rank, enum direction direction, int r
     int count = (int)min_int64(room, (int64_t)node->edges[direction].count);
     bool gives_weights =
         node->is_weighted && weights != MPI_UNWEIGHTED && weights != MPI_WEIGHTS_EMPTY;
-    if (!check_array(call, "the array of neighbours", peers, count) ||
-        (gives_weights && !check_array(call, "the array of weights", weights, count)))
+    const char *name = call_topology(call)->kind == MPI_GRAPH ? "neighbors" : peer_names[direction];
+    if (!check_array(call, name, peers, count) ||
+        (gives_weights && !check_array(call, weight_names[direction], weights, count)))
         return call->error;
     for (int i = 0; i < count; i++) {
         peers[i] = node->edges[direction].items[i].peer;
@@ -113,12 +120,13 @@ static bool check_ranks(struct call *call, const char *name, const int *ranks, i
     return check_each(call, name, ranks, count, call->endpoint->comm->size - 1, MPI_ERR_RANK);
 }
 
-static bool check_edges(struct call *call, const char *name, struct edge_list list)
+static bool check_edges(struct call *call, enum direction direction, const char *weights_name,
+                        struct edge_list list)
 {
     const int *weights = list.weights == MPI_WEIGHTS_EMPTY ? NULL : list.weights;
-    return check_ranks(call, name, list.peers, list.count) &&
+    return check_ranks(call, peer_names[direction], list.peers, list.count) &&
            (weights == MPI_UNWEIGHTED ||
-            check_each(call, "weights", weights, list.count, INT_MAX, MPI_ERR_ARG));
+            check_each(call, weights_name, weights, list.count, INT_MAX, MPI_ERR_ARG));
 }
 
 /* Returns the caller's node. */
@@ -138,7 +146,8 @@ int call_create_from_own_edges(struct call *call, struct edge_list incoming,
                                struct edge_list outgoing, struct endpoint **result)
 {
     call_resume(call);
-    if (!check_edges(call, "sources", incoming) || !check_edges(call, "destinations", outgoing))
+    if (!check_edges(call, INCOMING, weight_names[INCOMING], incoming) ||
+        !check_edges(call, OUTGOING, weight_names[OUTGOING], outgoing))
         return call->error;
     bool is_weighted = incoming.weights != MPI_UNWEIGHTED;
     if (is_weighted != (outgoing.weights != MPI_UNWEIGHTED))
@@ -159,7 +168,7 @@ int call_create_from_any_edges(struct call *call, int count, const int *sources,
     for (int i = 0; i < count; i++)
         if (__builtin_add_overflow(edges.count, degrees[i], &edges.count))
             return call_fail(call, MPI_ERR_ARG, "the sum of degrees exceeds an int");
-    if (!check_edges(call, "destinations", edges))
+    if (!check_edges(call, OUTGOING, "weights", edges))
         return call->error;
     create_distributed(call, edges.weights != MPI_UNWEIGHTED, result);
     struct given_edge *given = call_temporary(call, (size_t)edges.count * sizeof *given);

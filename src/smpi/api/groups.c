@@ -21,11 +21,20 @@ int rank_in_group(struct group *group, int world_rank)
     return rank < 0 ? MPI_UNDEFINED : rank;
 }
 
-int compare_groups(struct group *a, struct group *b)
+struct group *call_combine_groups(struct call *call, enum group_combination how, struct group *a,
+                                  struct group *b)
 {
-    if (a == b)
-        return MPI_IDENT;
-    return a->size == b->size && group_is_within(a, b) ? MPI_SIMILAR : MPI_UNEQUAL;
+    return group_combine(&job_of(call->rank)->group_memo, how, a, b);
+}
+
+int compare_groups(struct call *call, struct group *a, struct group *b)
+{
+    if (a == b || a->size != b->size)
+        return a == b ? MPI_IDENT : MPI_UNEQUAL;
+    struct group *common = call_combine_groups(call, GROUP_INTERSECTION, a, b);
+    int outcome = common == a ? MPI_SIMILAR : MPI_UNEQUAL;
+    group_unref(common);
+    return outcome;
 }
 
 static bool check_member(struct call *call, const struct group *group, int64_t rank)
@@ -45,51 +54,26 @@ int call_translate_ranks(struct call *call, const struct group *from, int count,
     return call->error;
 }
 
-static struct group *finish(struct call *call, struct group *draft)
-{
-    return group_finish(draft, &call->rank->world->groups);
-}
-
-struct group *call_combine_groups(struct call *call, enum group_combination how, struct group *a,
-                                  struct group *b)
-{
-    struct group draft = {0};
-    if (how == GROUP_UNION) {
-        group_add_from(&draft, a, 0, 1, a->size);
-        group_add_filtered(&draft, b, a, false);
-    } else {
-        group_add_filtered(&draft, a, b, how == GROUP_INTERSECTION);
-    }
-    return finish(call, &draft);
-}
-
 /* `positions` is a draft whose members are ranks of the group, not of the world. Consumes it. */
-static int pick(struct call *call, const struct group *group, struct group *positions, bool keeps,
+static int pick(struct call *call, struct group *group, struct group *positions, bool keeps,
                 struct group **result)
 {
     if (call->error == MPI_SUCCESS && group_has_duplicates(positions))
         call_fail(call, MPI_ERR_RANK, "a rank is listed twice");
     if (call->error == MPI_SUCCESS) {
         struct group draft = {0};
-        if (keeps) {
-            vector_each (run, &positions->runs)
-                group_add_from(&draft, group, run->first, run->stride, run->count);
-        } else {
-            int next = 0;
-            const struct group_member *left_out = group_sorted_members(positions);
-            for (int i = 0; i <= positions->size; i++) {
-                int end = i < positions->size ? left_out[i].world_rank : group->size;
-                group_add_from(&draft, group, next, 1, end - next);
-                next = end + 1;
-            }
-        }
-        *result = finish(call, &draft);
+        vector_each (run, &positions->runs)
+            group_add_from(&draft, group, run->first, run->stride, run->count);
+        struct group *listed = group_finish(&draft, group->registry);
+        *result =
+            keeps ? group_ref(listed) : call_combine_groups(call, GROUP_DIFFERENCE, group, listed);
+        group_unref(listed);
     }
     group_discard(positions);
     return call->error;
 }
 
-int call_pick_ranks(struct call *call, const struct group *group, int count, const int64_t *ranks,
+int call_pick_ranks(struct call *call, struct group *group, int count, const int64_t *ranks,
                     bool keeps, struct group **result)
 {
     struct group positions = {0};
@@ -116,8 +100,8 @@ static bool add_range(struct call *call, const struct group *group, const int ra
     return positions->size <= group->size; /* or else one is listed twice */
 }
 
-int call_pick_ranges(struct call *call, const struct group *group, int count, int ranges[][3],
-                     bool keeps, struct group **result)
+int call_pick_ranges(struct call *call, struct group *group, int count, int ranges[][3], bool keeps,
+                     struct group **result)
 {
     struct group positions = {0};
     for (int i = 0; i < count; i++)

@@ -21,7 +21,8 @@ bool check_info(struct call *call, const char *name, MPI_Info handle, struct inf
 {
     *info = handle == MPI_INFO_ENV ? environment_of(call->rank)
                                    : call_object(call, HANDLE_INFO, handle);
-    return *info || REJECT(handle, call, name, handle, MPI_ERR_INFO);
+    return *info ||
+           REJECT(handle, call, name, handle, handle == MPI_INFO_NULL ? MPI_ERR_ARG : MPI_ERR_INFO);
 }
 
 bool check_hints(struct call *call, const char *name, MPI_Info handle, struct info **info)
@@ -48,7 +49,8 @@ bool check_info_key(struct call *call, const char *name, const char *key)
 
 bool check_info_value(struct call *call, const char *name, const char *value)
 {
-    return check_text(call, name, value, 0, MPI_MAX_INFO_VAL, MPI_ERR_INFO_VALUE);
+    return check_pointer(call, name, value) &&
+           check_text(call, name, value, 0, MPI_MAX_INFO_VAL, MPI_ERR_INFO_VALUE);
 }
 
 /* A value that is too long is left out: a program's buffers would not hold it. */

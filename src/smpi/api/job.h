@@ -4,6 +4,7 @@
 #include "base/map.h"
 #include "process/backtrace.h"
 #include "smpi/api/handles.h"
+#include "smpi/core/group_sets.h"
 #include "smpi/core/world.h"
 
 /* The ranks that have exited with a status other than 0, or without MPI_Finalize. */
@@ -20,6 +21,7 @@ struct job {
     struct world world;
     struct handle_table handles[HANDLE_KINDS];
     struct group *empty_group;
+    struct group_memo group_memo;
     struct map type_names;   /* that ranks gave to predefined types */
     struct map kind_types;   /* that ranks got for Fortran's kinds */
     int64_t driven_requests; /* pending generalised ones that tests and waits must advance */

@@ -15,16 +15,15 @@ int call_packed_size(struct call *call, const char *representation, int64_t coun
 
 /* Moves the position past the data. Returns where they go, or null if there are none to move. */
 static char *claim_room(struct call *call, const char *representation, const struct span *data,
-                        const void *packed, int64_t room, int64_t *position)
+                        const char *name, const void *packed, int64_t room, int64_t *position)
 {
     int64_t bytes = 0;
     if (call_packed_size(call, representation, data->count, data->type, &bytes) || bytes == 0 ||
-        !check_pointer(call, "the packed buffer", packed))
+        !check_pointer(call, name, packed))
         return NULL;
     if (bytes > room - *position) {
-        call_fail(call, MPI_ERR_TRUNCATE,
-                  "the data take %ld bytes, and the packed buffer has %ld left", bytes,
-                  room - *position);
+        call_fail(call, MPI_ERR_TRUNCATE, "the data take %ld bytes, and %s has %ld left", bytes,
+                  name, room - *position);
         return NULL;
     }
     *position += bytes;
@@ -34,7 +33,7 @@ static char *claim_room(struct call *call, const char *representation, const str
 int call_pack(struct call *call, const char *representation, const struct span *data, void *packed,
               int64_t room, int64_t *position)
 {
-    char *place = claim_room(call, representation, data, packed, room, position);
+    char *place = claim_room(call, representation, data, "outbuf", packed, room, position);
     if (place && representation)
         external32_pack(data, place);
     else if (place)
@@ -45,7 +44,7 @@ int call_pack(struct call *call, const char *representation, const struct span *
 int call_unpack(struct call *call, const char *representation, const struct span *data,
                 const void *packed, int64_t room, int64_t *position)
 {
-    const char *place = claim_room(call, representation, data, packed, room, position);
+    const char *place = claim_room(call, representation, data, "inbuf", packed, room, position);
     if (place && representation)
         external32_unpack(data, place, INT64_MAX);
     else if (place)

@@ -127,8 +127,10 @@ static void add_application(struct call *call, struct spawn_order order, int num
     struct job *job = job_of(call->rank);
     struct info *info = NULL;
     int first_rank = job->world.size + (int)hosts->count;
-    if (!check_hints(call, "info", order.infos[number], &info) ||
-        !check_range(call, "maxprocs", order.ranks[number], 0, INT_MAX, MPI_ERR_ARG) ||
+    if (!check_hints(call, order.is_multiple ? "array_of_info" : "info", order.infos[number],
+                     &info) ||
+        !check_range(call, order.is_multiple ? "array_of_maxprocs" : "maxprocs",
+                     order.ranks[number], 0, INT_MAX, MPI_ERR_ARG) ||
         !check_command(call, order.commands[number], info) ||
         !place(call, order.ranks[number], info, hosts) || order.ranks[number] == 0)
         return;

@@ -11,6 +11,7 @@ struct spawn_order {
     char **const *arguments; /* may be null, and so may each list */
     const int *ranks;
     const MPI_Info *infos;
+    bool is_multiple;
 };
 
 /* What one command starts. */

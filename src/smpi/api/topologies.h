@@ -37,7 +37,8 @@ struct endpoint *call_keep_first(struct call *call, int size);
 
 /* cartesian.c */
 int call_create_dims(struct call *call, int ranks, int axes, int *extents);
-int call_map_grid(struct call *call, int axes, const int *extents, int64_t *rank);
+int call_map_grid(struct call *call, int axes, const int *extents, const int *periods,
+                  int64_t *rank);
 int call_create_grid(struct call *call, int axes, const int *extents, const int *periods,
                      struct endpoint **result);
 int call_cut_grid(struct call *call, const int *keeps, struct endpoint **result);

@@ -97,10 +97,23 @@ const struct group_member *group_sorted_members(struct group *group)
     return group->by_world_rank;
 }
 
+/* Whether each run lies above all those before it, and repeats no member. */
+static bool runs_ascend(const struct group *group)
+{
+    int highest = -1;
+    vector_each (run, &group->runs) {
+        int last = run->first + (run->count - 1) * run->stride;
+        if (run->stride == 0 || min_int64(run->first, last) <= highest)
+            return false;
+        highest = (int)max_int64(run->first, last);
+    }
+    return true;
+}
+
 bool group_has_duplicates(struct group *draft)
 {
-    if (draft->runs.count <= 1)
-        return draft->size > 1 && draft->runs.items[0].stride == 0;
+    if (runs_ascend(draft))
+        return false;
     const struct group_member *members = group_sorted_members(draft);
     for (int i = 1; i < draft->size; i++)
         if (members[i].world_rank == members[i - 1].world_rank)
@@ -141,16 +154,6 @@ void group_add_from(struct group *draft, const struct group *source, int first, 
         count -= taken;
         if (count > 0)
             first += taken * stride;
-    }
-}
-
-void group_add_filtered(struct group *draft, const struct group *source, struct group *other,
-                        bool in_other)
-{
-    for (int rank = 0; rank < source->size; rank++) {
-        int world_rank = group_world_rank(source, rank);
-        if ((group_rank_of(other, world_rank) >= 0) == in_other)
-            group_add(draft, world_rank);
     }
 }
 

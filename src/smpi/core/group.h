@@ -34,7 +34,8 @@ void group_add_range(struct group *draft, int first, int stride, int count);
 struct group *group_finish(struct group *draft, struct map *registry);
 
 void group_discard(struct group *draft);
-/* For a draft of the program's, before it is trusted. O(1) for one run, else O(size log size). */
+/* For a draft of the program's, before it is trusted. O(runs) if they ascend, else O(size log
+ * size). */
 bool group_has_duplicates(struct group *draft);
 
 static inline struct group *group_ref(struct group *group)
@@ -57,9 +58,6 @@ const struct group_member *group_sorted_members(struct group *group);
  * crossed). */
 void group_add_from(struct group *draft, const struct group *source, int first, int stride,
                     int count);
-/* Adds the members of `source` that are, or are not, in `other`. */
-void group_add_filtered(struct group *draft, const struct group *source, struct group *other,
-                        bool in_other);
 /* Whether every member of `group` is in `other`. */
 bool group_is_within(const struct group *group, struct group *other);
 bool group_overlaps(const struct group *group, struct group *other);

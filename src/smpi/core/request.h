@@ -46,6 +46,7 @@ struct request {
     bool is_queued; /* a receive that waits for its message */
     bool is_persistent;
     bool is_abandoned; /* frees itself when it completes */
+    bool is_listed;    /* has meaning only while the API looks for repeats in an array */
 };
 
 static inline void request_init(struct request *request, enum request_kind kind,

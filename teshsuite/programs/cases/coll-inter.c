@@ -36,7 +36,8 @@ static void expect_sums(int first, int length)
 }
 
 // The blocks of the uneven calls lie in reverse, with gaps.
-static int counts[6], starts[6], byte_starts[6];
+static count_type counts[6];
+static displacement_type starts[6], byte_starts[6];
 
 static int start_of(int block)
 {
@@ -102,9 +103,9 @@ static void check_reductions(void)
     IN_FORM(Reduce_scatter_block, reduce_scatter_block, out, in, share, MPI_INT, MPI_SUM, comm);
     expect_sums(rank * share, share);
     reset();
-    const int shares[2][6] = {{20, 1}, {1, 2, 3, 4, 5, 6}};
+    const count_type shares[2][6] = {{20, 1}, {1, 2, 3, 4, 5, 6}};
     IN_FORM(Reduce_scatter, reduce_scatter, out, in, shares[side], MPI_INT, MPI_SUM, comm);
-    expect_sums(side ? rank * (rank + 1) / 2 : 20 * rank, shares[side][rank]);
+    expect_sums(side ? rank * (rank + 1) / 2 : 20 * rank, (int)shares[side][rank]);
 }
 
 int main(int argc, char **argv)

@@ -21,7 +21,9 @@ static void check_dims(void)
 // Rank r sends 10 r + j along its edge j. Its source i reaches it by that source's edge edges[i].
 static void check_exchanges(MPI_Comm comm, int degree, const int *sources, const int *edges)
 {
-    int out[6], in[5][6], ones[6], forwards[6], backwards[6];
+    int out[6], in[5][6];
+    count_type ones[6];
+    displacement_type forwards[6], backwards[6];
     MPI_Aint bytes[6];
     MPI_Datatype types[6];
     for (int i = 0; i < 6; i++) {

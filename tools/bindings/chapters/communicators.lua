@@ -10,7 +10,7 @@ query("Comm_size", "comm comm; int_result size", { sets = "$size = $comm->comm->
 query("Comm_test_inter", "comm comm; int_result flag", { sets = "$flag = $comm->comm->remote != NULL" })
 local_call("Comm_group", "comm comm; new_group group", { sets = "$group = group_ref($comm->comm->group)" })
 local_call("Comm_compare", "comm comm1; comm comm2; int_result result", {
-    sets = "$result = compare_comms($comm1, $comm2)",
+    sets = "$result = compare_comms(&call, $comm1, $comm2)",
 })
 define("Comm_dup", "comm comm; duplicate_comm newcomm", { sets = "$newcomm = comm_dup($comm)" })
 define("Comm_dup_with_info", "comm comm; info info; duplicate_comm newcomm", {

@@ -23,7 +23,7 @@ extension("Delete_error_class", "code errorclass", { does = "call_delete_error(&
 extension("Delete_error_code", "code errorcode", { does = "call_delete_error(&call, errorcode, false)" })
 extension("Delete_error_string", "code errorcode", { does = "call_set_error_string(&call, errorcode, NULL)" })
 anytime("Errhandler_free", "errhandler_pointer errhandler", {
-    sets = "errhandler_unref($errhandler), *errhandler = MPI_ERRHANDLER_NULL",
+    does = "call_free_errhandler(&call, $errhandler)", sets = "*errhandler = MPI_ERRHANDLER_NULL",
 })
 require("families").errhandlers(chapter, "Comm", "comm comm", "$comm->errhandler", {
     create = "Errhandler_create", set = "Errhandler_set", get = "Errhandler_get",

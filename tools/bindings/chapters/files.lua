@@ -16,6 +16,8 @@ kinds.file_or_null = {
 kinds.file_name = {
     c = "const char *$", stage = -1, check = 'check_without_file(&call) && check_pointer(&call, "$", $)',
 }
+-- As in MPICH, a null status is ignored. An error would only be returned, and nothing be written.
+kinds.status = { c = kinds.status.c, type = kinds.status.type, always = "if ($) " .. kinds.status.always }
 kinds.file_offset = { c = "MPI_Offset $", check = 'check_range(&call, "$", $, 0, INT64_MAX, MPI_ERR_ARG)' }
 kinds.offset_result = {
     c = "MPI_Offset *$", type = "int64_t", check = kinds.large_result.check, store = kinds.large_result.store,
@@ -49,7 +51,8 @@ local_call("File_get_info", "file fh; new_info info_used", {
 -- Views
 define("File_set_view", [[file fh; {MPI_Offset disp}; datatype etype; datatype filetype; {const char *datarep}!;
         info info]], { does = "call_set_view(&call, $fh, disp, $etype, $filetype, datarep, $info)" })
-local_call("File_get_view", "file fh; offset_result disp; new_datatype etype; new_datatype filetype; {char *datarep}!", {
+local_call("File_get_view", [[file fh; offset_result disp; new_datatype etype; new_datatype filetype;
+        {char *datarep}!]], {
     sets = [[$disp = $fh->handle->view.displacement, $etype = view_type_for_program($fh->etype),
         $filetype = view_type_for_program($fh->filetype),
         copy_name(datarep, MPI_MAX_DATAREP_STRING, $fh->datarep->name)]],
@@ -84,7 +87,8 @@ query("File_get_byte_offset", "file fh; file_offset offset; offset_result disp",
 
 -- Reading and writing: the end of a name gives the place in the file, and whether the call is collective.
 local places = {
-    _at = "AT_OFFSET, false", _at_all = "AT_OFFSET, true", [""] = "AT_OWN_POINTER, false", _all = "AT_OWN_POINTER, true",
+    _at = "AT_OFFSET, false", _at_all = "AT_OFFSET, true", [""] = "AT_OWN_POINTER, false",
+    _all = "AT_OWN_POINTER, true",
     _shared = "AT_SHARED_POINTER, false", _ordered = "AT_SHARED_POINTER, true",
 }
 for verb, direction in pairs({ read = "READING", write = "WRITING" }) do

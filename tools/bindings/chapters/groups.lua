@@ -11,7 +11,9 @@ query("Group_rank", "group group; int_result rank", {
 local_call("Group_translate_ranks", "group group1; length n; ranks ranks1(n); group group2; {int ranks2[]}", {
     does = "call_translate_ranks(&call, $group1, n, $ranks1, $group2, ranks2)",
 })
-local_call("Group_compare", two_groups .. "int_result result", { sets = "$result = compare_groups($group1, $group2)" })
+local_call("Group_compare", two_groups .. "int_result result", {
+    sets = "$result = compare_groups(&call, $group1, $group2)",
+})
 for _, name in ipairs({ "union", "intersection", "difference" }) do
     local_call("Group_" .. name, two_groups .. "new_group newgroup", {
         sets = ("$newgroup = call_combine_groups(&call, GROUP_%s, $group1, $group2)"):format(name:upper()),

@@ -14,7 +14,7 @@ define("Comm_spawn", "{const char *command}; {char *argv[]}; int maxprocs; {MPI_
 define("Comm_spawn_multiple", [[int count; {char *array_of_commands[]}; {char **array_of_argv[]};
     {const int array_of_maxprocs[]}; {const MPI_Info array_of_info[]}; ]] .. spawned, {
     does = [[call_spawn(&call, (struct spawn_order){count, (const char *const *)array_of_commands, array_of_argv,
-        array_of_maxprocs, array_of_info}, root, &$intercomm, array_of_errcodes)]],
+        array_of_maxprocs, array_of_info, true}, root, &$intercomm, array_of_errcodes)]],
 })
 query("Comm_get_parent", "{MPI_Comm *parent}!", { sets = "*parent = parent_handle(&call)" })
 

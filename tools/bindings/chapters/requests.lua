@@ -1,15 +1,18 @@
 -- Requests and statuses.
 
-local chapter = require("chapter").new({ "smpi/api/completion.h", "smpi/api/generalised.h", "smpi/api/point_to_point.h" })
+local chapter = require("chapter").new({
+    "smpi/api/completion.h", "smpi/api/generalised.h", "smpi/api/point_to_point.h",
+})
 local define, query, local_call, with = chapter.define, chapter.query, chapter.local_call, chapter.with
 
-local one, list = "one_request request; ", "length count; requests array_of_requests(count); "
-local some = "length incount; requests array_of_requests(incount); int_result outcount; "
+chapter.kinds.request_count = { c = "int $", check = chapter.kinds.count.check }
+local one, list = "one_request request; ", "request_count count; requests array_of_requests(count); "
+local some = "request_count incount; requests array_of_requests(incount); int_result outcount; "
     .. "{int array_of_indices[]}; {MPI_Status *array_of_statuses}"
 
-define("Start", "one_request request", { does = "call_start(&call, &$request)" })
-define("Startall", "length count; requests array_of_requests(count)", {
-    does = "call_start(&call, &$array_of_requests)",
+define("Start", "one_request request", { does = 'call_start(&call, "request", &$request)' })
+define("Startall", "request_count count; requests array_of_requests(count)", {
+    does = 'call_start(&call, "array_of_requests", &$array_of_requests)',
 })
 define("Wait", one .. "status status", { does = "call_wait_any(&call, &$request, &(int64_t){0}, &$status)" })
 define("Waitany", list .. "int_result indx; status status", {

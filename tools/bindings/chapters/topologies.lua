@@ -19,7 +19,7 @@ define("Cart_create", "intracomm comm_old; " .. grid .. "int reorder; new_comm c
     does = "call_create_grid(&call, ndims, dims, periods, &$comm_cart)",
 })
 query("Cart_map", "intracomm comm; " .. grid .. "int_result newrank", {
-    does = "call_map_grid(&call, ndims, dims, &$newrank)",
+    does = "call_map_grid(&call, ndims, dims, periods, &$newrank)",
 })
 define("Cart_sub", on_cartesian .. "{const int remain_dims[]}; new_comm newcomm", {
     does = "call_cut_grid(&call, remain_dims, &$newcomm)",
