@@ -36,7 +36,7 @@ unpack_package() (
 # build TARGET [packages]: also needs those packages. Warnings are errors in CI.
 build() {
     require_packages gcc g++ libc6-dev make cmake lua5.4 libboost-context-dev libexpat1-dev \
-        liblua5.4-dev libunwind-dev libdw-dev libopen-trace-format2-dev "${@:2}"
+        liblua5.4-dev libcsv-dev libunwind-dev libdw-dev libopen-trace-format2-dev "${@:2}"
     cmake -B build --log-level=WARNING ${CI:+-DMAQUETTE_WERROR=ON} >/dev/null
     cmake --build build --parallel "$(nproc)" --target "$1" >/dev/null
 }

@@ -32,6 +32,11 @@ static const struct format *format_of(const struct config *config)
     return &formats[TRACE_PAJE];
 }
 
+const char *trace_name(const struct config *config)
+{
+    return *config->trace_file ? config->trace_file : format_of(config)->default_name;
+}
+
 static bool add_comment_file(char **comment, const char *name, const char *directory,
                              struct diag *diag)
 {
@@ -59,7 +64,7 @@ struct listener *trace_create(struct trace_request *request, struct diag *diag)
     bool has_comment =
         !*config->trace_comment_file ||
         add_comment_file(&comment, config->trace_comment_file, request->directory, diag);
-    request->name = *config->trace_file ? config->trace_file : format->default_name;
+    request->name = trace_name(config);
     request->path = text_path(request->directory, request->name);
     request->comment = comment;
     return has_comment ? format->create(request, diag) : NULL;

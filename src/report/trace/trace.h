@@ -17,6 +17,8 @@ struct trace_request {
 };
 
 bool trace_is_wanted(const struct config *config);
+/* The path that was given, or else the usual name for the format. */
+const char *trace_name(const struct config *config);
 /* Null, with a message, if it cannot be written. */
 struct listener *trace_create(struct trace_request *request, struct diag *diag);
 
