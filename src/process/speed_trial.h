@@ -6,7 +6,12 @@ struct trial_matrices {
     double a[TRIAL_SIDE][TRIAL_SIDE], b[TRIAL_SIDE][TRIAL_SIDE], c[TRIAL_SIDE][TRIAL_SIDE];
 };
 
-static void multiply(struct trial_matrices *m)
+/* The figure must not depend on the flags of a build. */
+#if defined(__GNUC__) && !defined(__clang__)
+__attribute__((optimize("O3"), noinline, aligned(64)))
+#endif
+static void
+multiply(struct trial_matrices *m)
 {
     for (int i = 0; i < TRIAL_SIDE; i++)
         for (int k = 0; k < TRIAL_SIDE; k++)

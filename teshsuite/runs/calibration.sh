@@ -45,6 +45,11 @@ recovers() {
         END { exit wrong || NR != 30 }' both || fail "those times are not within 2 %"
 }
 
+# By hand: 4 messages of 200 ns x 4 and 1,000,016 bytes at 9 GB/s x 0.7, then an empty one.
+run_exactly -np 2 -platform truth.xml -hostfile one --cfg=smpi/wtime:0 --cfg=network/crosstraffic:no \
+    ./traffic pingpong 2 1000000
+expect_us "4 * (0.8 + 1000016 / 6300) + 0.2 + 16 / 4500"
+
 ping_pongs truth.xml >expected
 for nodes in one two; do
     run_exactly -np 2 -platform truth.xml -hostfile "$nodes" ./measure "$nodes.csv"
@@ -61,3 +66,34 @@ for nodes in one two; do
     mv noisy "$nodes.csv"
 done
 recovers
+
+# A file of format 1, from MPICH. Its ping-pongs of 64 KiB took 10.40, 10.46 and 1,436 us.
+stored=$tests/stored/measurements-1.csv
+smpicalibrate "$stored" >stored.xml 2>err
+run_exactly -np 2 -platform stored.xml ./traffic pingpong 50 65536
+expect_between time "100 * 10.4e-6 * 0.97" "100 * 10.4e-6 * 1.03"
+
+# As a spreadsheet saves it, with decimal commas; as a data frame does, with an index.
+{ printf '\xEF\xBB\xBF'; tr ,. ';,' <"$stored" | sed 's/$/\r/'; } >spreadsheet.csv
+awk -F, '{ print NR "," $3 ",\"" $1 "\"," $2 ($2 ~ /[0-9]/ ? ".0" : "") }' "$stored" >frame.csv
+for file in spreadsheet.csv frame.csv; do
+    attempt smpicalibrate "$file"
+    expect_whole out "$(<stored.xml)"
+done
+
+# refuses TEXT ARGUMENTS...
+refuses() {
+    attempt smpicalibrate -o stored.xml "${@:2}"
+    expect_status 2
+    expect_in err "$1"
+    expect_in stored.xml "</platform>"
+}
+
+head -n 50 "$stored" >cut.csv
+refuses "stopped before its end" cut.csv
+sed 's/^version,,1/version,,2/' "$stored" >later.csv
+refuses "a later Maquette" later.csv
+sed '6s/.*/pingpong,1.024,1e-6/' "$stored" >points.csv
+refuses 'points.csv:6: error: "1.024" is not a number of bytes' points.csv
+refuses "both measured on one node" "$stored" one.csv
+refuses "need a network" "$stored" -hosts 4

@@ -1,7 +1,7 @@
 /* Measures a machine for Maquette's smpicalibrate. Build it with the machine's own MPI, and run it
  * on two ranks: once on one node, and once on two.
  *
- *     mpicc -O3 measure.c -o measure
+ *     mpicc -O2 measure.c -o measure
  *     mpiexec -np 2 ./measure FILE.csv [BYTES...]
  *
  * Without sizes it chooses them, and closes in on those where the library changes its ways. Rank 0
@@ -13,12 +13,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "process/speed_trial.h"
 
-enum { FORMAT_VERSION = 1, LARGEST = 16 << 20, MOST_SIZES = 400, PASSES = 15, QUICK_SAMPLES = 5 };
+enum { FORMAT_VERSION = 1, LARGEST = 16 << 20, MOST_SIZES = 400 };
+enum { PASSES = 15, QUICK_SAMPLES = 5, MOST_ATTEMPTS = 4 };
 
 enum experiment {
     PING_PONG, /* half a round trip */
@@ -48,6 +50,7 @@ static int rank;
 static double clock_cost;
 static struct size sizes[MOST_SIZES];
 static int size_count;
+static int disturbed_ping_pongs;
 
 static double read_clock(void)
 {
@@ -63,6 +66,13 @@ static void wait_for(double seconds)
         nanosleep(&(struct timespec){(time_t)asleep, (long)(asleep * 1e9) % 1000000000}, NULL);
     while (read_clock() < end)
         continue;
+}
+
+/* How often another process has taken this one's core. */
+static long preemptions(void)
+{
+    struct rusage usage;
+    return getrusage(RUSAGE_SELF, &usage) == 0 ? usage.ru_nivcsw : 0;
 }
 
 static void send_bytes(int bytes)
@@ -102,8 +112,12 @@ static void follow(void)
         MPI_Recv(&order, sizeof order, MPI_BYTE, 0, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
         if (order.experiment == STOP)
             return;
+        long before = preemptions();
         for (int i = 0; i <= order.repeats; i++)
             follow_once(&order);
+        /* Only when it is asked for, or the answer would get in the way of the last message. */
+        receive_bytes(0);
+        MPI_Send(&(int){preemptions() != before}, 1, MPI_INT, 0, 1, MPI_COMM_WORLD);
     }
 }
 
@@ -138,20 +152,46 @@ static double time_round_trips(int bytes, int count)
     return read_clock() - start - clock_cost;
 }
 
+static void give(const struct order *order)
+{
+    MPI_Send(order, sizeof *order, MPI_BYTE, 1, 1, MPI_COMM_WORLD);
+}
+
 /* The mean of the repeats, which follow one more that warms up. */
+static double attempt(const struct order *order, int *is_disturbed)
+{
+    give(order);
+    long before = preemptions();
+    double total = 0;
+    if (order->experiment == PING_PONG) {
+        time_round_trips(order->bytes, 1);
+        total = time_round_trips(order->bytes, order->repeats) / 2;
+    } else {
+        time_call(order);
+        for (int i = 0; i < order->repeats; i++)
+            total += time_call(order);
+    }
+    long after = preemptions();
+    send_bytes(0);
+    MPI_Recv(is_disturbed, 1, MPI_INT, 1, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    *is_disturbed |= after != before;
+    return total > 0 ? total / order->repeats : 0;
+}
+
+/* A ping-pong during which a rank lost its core is tried again: a busy machine disturbs most of the
+ * long ones, which no median would mend. */
 static double sample(struct order order)
 {
-    MPI_Send(&order, sizeof order, MPI_BYTE, 1, 1, MPI_COMM_WORLD);
-    double total = 0;
-    if (order.experiment == PING_PONG) {
-        time_round_trips(order.bytes, 1);
-        total = time_round_trips(order.bytes, order.repeats) / 2;
-    } else if (order.experiment != STOP) {
-        time_call(&order);
-        for (int i = 0; i < order.repeats; i++)
-            total += time_call(&order);
+    int is_disturbed = 0;
+    double best = attempt(&order, &is_disturbed);
+    if (order.experiment != PING_PONG)
+        return best;
+    for (int i = 1; i < MOST_ATTEMPTS && is_disturbed; i++) {
+        double seconds = attempt(&order, &is_disturbed);
+        best = seconds < best ? seconds : best;
     }
-    return total > 0 ? total / order.repeats : 0;
+    disturbed_ping_pongs += is_disturbed;
+    return best;
 }
 
 /* Enough to dwarf the clock, and few enough that most samples are undisturbed. */
@@ -325,7 +365,11 @@ static void lead(FILE *file, int nodes, char **given, int given_count)
         close_in_on_jumps();
     }
     fprintf(file, "rendezvous,,%d\n", rendezvous);
+    disturbed_ping_pongs = 0;
     record_samples(file, rendezvous);
+    if (disturbed_ping_pongs > PASSES)
+        fprintf(stderr, "Other processes kept interrupting %d samples: measure on idle cores.\n",
+                disturbed_ping_pongs);
     fprintf(file, "version,,%d\n", FORMAT_VERSION); /* last, so that it marks a whole file */
 }
 
@@ -350,7 +394,7 @@ static int measure_into(const char *path, int nodes, char **given, int given_cou
         fprintf(stderr, "cannot write %s: %s\n", path, strerror(errno));
         has_failed = 1;
     }
-    sample((struct order){STOP, 0, 0, 0});
+    give(&(struct order){STOP, 0, 0, 0});
     return has_failed;
 }
 

@@ -22,7 +22,7 @@ static const char usage[] =
     "Fits a platform file to what a small program has measured under a real MPI.\n"
     "\n"
     "  smpicalibrate -source > measure.c\n"
-    "  mpicc -O3 measure.c -o measure          # on the real machine\n"
+    "  mpicc -O2 measure.c -o measure          # on the real machine\n"
     "  mpiexec -np 2 ./measure one.csv         # both ranks on one node\n"
     "  mpiexec -np 2 -ppn 1 ./measure two.csv  # on two nodes\n"
     "  smpicalibrate one.csv two.csv -o machine.xml -plot fit.html\n"

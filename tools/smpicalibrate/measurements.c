@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FORMAT_VERSION = 1, MOST_SAMPLES = 1000000, FIELDS = 3 };
+enum { FORMAT_VERSION = 1, MOST_SAMPLES = 1000000 };
+enum { NAME, BYTES, VALUE, FIELDS };
 /* The rows that are no samples follow the experiments. */
 enum { NODES = EXPERIMENTS, CORES, SPEED, RENDEZVOUS, VERSION, ROW_KINDS };
 
@@ -33,6 +34,7 @@ struct sample {
 struct reader {
     struct place place;
     struct diag *diag;
+    size_t columns[FIELDS], width; /* as the heading has them */
     VECTOR(struct sample) samples;
     double facts[ROW_KINDS];
     bool has[ROW_KINDS];
@@ -51,25 +53,28 @@ double median_of(double *values, size_t count)
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
-static char *unquoted(char *field)
+static void unquote(char *field)
 {
     size_t length = strlen(field);
     if (length < 2 || field[0] != '"' || field[length - 1] != '"')
-        return field;
-    field[length - 1] = '\0';
-    return field + 1;
+        return;
+    memmove(field, field + 1, length - 2);
+    field[length - 2] = '\0';
 }
 
 /* Data frames save 1024 as 1024.0. In 1.000, the point may well part the thousands. */
-static bool read_bytes(char *text, int64_t *bytes)
+static bool read_bytes(const char *text, int64_t *bytes)
 {
-    char *point = strchr(text, '.');
-    if (point && text_equals(point, ".0"))
-        *point = '\0';
-    return text_to_integer(text, 0, INT32_MAX, bytes);
+    const char *point = strchr(text, '.');
+    double value = 0;
+    if ((point && !text_equals(point, ".0") && !strpbrk(point, "eE")) ||
+        !text_to_double(text, &value) || value < 0 || value > INT32_MAX)
+        return false;
+    *bytes = (int64_t)value;
+    return (double)*bytes == value;
 }
 
-static bool read_row(struct reader *reader, const char *name, char *size, const char *text)
+static bool read_row(struct reader *reader, const char *name, const char *size, const char *text)
 {
     int kind = 0;
     while (kind < ROW_KINDS && strcasecmp(row_kinds[kind].name, name) != 0)
@@ -99,7 +104,23 @@ static bool read_row(struct reader *reader, const char *name, char *size, const 
     return true;
 }
 
-/* Skips the heading and empty rows. Empty fields may follow the last. */
+static bool read_heading(struct reader *reader, const text_list *fields)
+{
+    static const char *const names[FIELDS] = {"measure", "bytes", "value"};
+    size_t columns[FIELDS] = {0};
+    for (int field = 0; field < FIELDS; field++) {
+        size_t *column = &columns[field];
+        while (*column < fields->count && strcasecmp(fields->items[*column], names[field]) != 0)
+            ++*column;
+        if (*column == fields->count)
+            return false;
+    }
+    memcpy(reader->columns, columns, sizeof columns);
+    reader->width = fields->count;
+    return true;
+}
+
+/* Skips empty rows. Empty fields may follow the last. */
 static bool read_line(struct reader *reader, char *line)
 {
     /* A spreadsheet that writes decimal commas puts something else between the fields. */
@@ -107,16 +128,19 @@ static bool read_line(struct reader *reader, char *line)
     for (char *comma = line; !has_commas_between && (comma = strchr(comma, ','));)
         *comma = '.';
     text_list fields = text_split(line, ",;\t");
+    vector_each (field, &fields)
+        unquote(*field);
     size_t used = fields.count;
     while (used > 0 && !*fields.items[used - 1])
         used--;
-    const char *name = unquoted(fields.items[0]);
-    bool is_valid = used == 0 || strcasecmp(name, "measure") == 0;
-    if (!is_valid && used == FIELDS)
-        is_valid = read_row(reader, name, unquoted(fields.items[1]), unquoted(fields.items[2]));
+    bool is_valid = used == 0 || read_heading(reader, &fields);
+    const size_t *at = reader->columns;
+    if (!is_valid && used <= reader->width && fields.count >= reader->width)
+        is_valid = read_row(reader, fields.items[at[NAME]], fields.items[at[BYTES]],
+                            fields.items[at[VALUE]]);
     else if (!is_valid)
         diag_error(reader->diag, reader->place,
-                   "\"%.60s\" is not three fields: measure,bytes,value", line);
+                   "\"%.60s\" does not fit the columns measure, bytes and value", line);
     text_list_free(&fields);
     return is_valid;
 }
@@ -183,7 +207,7 @@ static void sum_up(struct measurements *measurements, struct sample *samples, si
 
 bool measurements_read(struct measurements *measurements, const char *path, struct diag *diag)
 {
-    struct reader reader = {{path}, diag};
+    struct reader reader = {{path}, diag, {NAME, BYTES, VALUE}, FIELDS};
     FILE *file = input_open(NULL, path, file_kind, diag);
     if (!file)
         return false;

@@ -10,9 +10,6 @@
 #define FINEST_TOLERANCE 0.001
 /* Overheads may overlap the transfer on a real machine, and never do in the model. */
 #define LARGEST_OVERHEAD_SHARE 0.95
-/* A factor must be positive. */
-#define LEAST_LATENCY 1e-12
-#define LEAST_TIME_PER_BYTE 1e-15
 
 typedef VECTOR(struct fit_point) point_list;
 
@@ -137,7 +134,8 @@ static point_list transfers_of(const struct model *model, const struct measureme
             }
         }
     }
-    qsort(points.items, points.count, sizeof *points.items, by_size);
+    if (points.items)
+        qsort(points.items, points.count, sizeof *points.items, by_size);
     return points;
 }
 

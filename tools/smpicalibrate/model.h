@@ -4,6 +4,10 @@
 #include "base/size_table.h"
 #include "measurements.h"
 
+/* Of a transfer, since a factor must be positive. */
+#define LEAST_LATENCY 1e-12
+#define LEAST_TIME_PER_BYTE 1e-15
+
 enum reach { WITHIN_NODE, BETWEEN_NODES, REACHES };
 
 struct link_fit {

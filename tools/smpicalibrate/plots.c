@@ -48,12 +48,16 @@ static void write_link(FILE *page, const struct model *model, enum reach reach)
     write_figure(page, "Worst error", errors.worst, QUANTITY_SHARE);
     for (enum chart chart = CHART_TIME; chart <= CHART_ERROR; chart++)
         write_chart(page, model, reach, chart);
-    struct html_table table = HTML_TABLE(page, ">From bytes", ">Latency", ">Bandwidth");
+    struct html_table table =
+        HTML_TABLE(page, ">From bytes", ">Latency, less overheads", ">Bandwidth");
     vector_each (row, &link->transfer.rows) {
         html_cell_quantity(&table, max_double(row->threshold + 1 - ENVELOPE_BYTES, 0),
                            QUANTITY_NUMBER);
         html_cell_quantity(&table, row->constant, QUANTITY_SECONDS);
-        html_cell_quantity(&table, 1 / row->per_byte, QUANTITY_BANDWIDTH);
+        if (row->per_byte > LEAST_TIME_PER_BYTE)
+            html_cell_quantity(&table, 1 / row->per_byte, QUANTITY_BANDWIDTH);
+        else
+            html_cell(&table, "no limit");
     }
     html_table_end(&table);
 }

@@ -106,6 +106,7 @@ INTERPOSED int getrusage(__rusage_who_t who, struct rusage *usage)
     if (result == 0 && who != RUSAGE_CHILDREN && is_simulated()) {
         usage->ru_utime = timeval_of(process_read_clock());
         usage->ru_stime = (struct timeval){0};
+        usage->ru_nvcsw = usage->ru_nivcsw = 0; /* the real machine's load must not show */
     }
     return result;
 }

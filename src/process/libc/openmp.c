@@ -102,6 +102,7 @@ INTERPOSED unsigned GOMP_parallel_reductions(region_body *body, void *data, unsi
                                              unsigned flags)
 {
     enter_region(threads);
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): its callers need the runtime anyway
     unsigned team = RUNTIME(GOMP_parallel_reductions, (void *)body)(body, data, threads, flags);
     leave_region();
     return team;
