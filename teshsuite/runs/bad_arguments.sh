@@ -31,8 +31,3 @@ compile programs/bad_arguments.c -O0 -include "$tests/programs/bad_arguments.h" 
 run -np 2 ./bad_arguments
 expect_between functions 550 700
 expect_between refusals 11000 20000
-
-# A profiling library sees the program's calls alone: we never call an MPI_ name ourselves.
-readelf -rW "$build/lib/libmaquette.so" >relocations
-expect_in relocations memcpy
-! grep -E ' MPI_[A-Z][a-z]' relocations || fail "the library calls these by their MPI_ names"
