@@ -5,16 +5,22 @@
 #include <errno.h>
 #include <string.h>
 
-#define UTF8_MARK "\xEF\xBB\xBF"
+FILE *input_open(const char *directory, const char *name, const char *what, struct diag *diag)
+{
+    char *path = text_path(directory, name);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        diag_error(diag, (struct place){name, 0}, "cannot open the %s: %s", what, strerror(errno));
+    memory_free(path);
+    return file;
+}
 
-/* Reads up to a line's end of any system. Returns the length, which stops growing at
- * MAX_LINE_BYTES, or -1 after the last line. */
-static int next_line(FILE *file, char line[MAX_LINE_BYTES + 1])
+/* Returns the length, which stops growing at `most`, or -1 after the last line. */
+static int read_line(FILE *file, char *line, int most)
 {
     int length = 0;
     int byte = 0;
-    while (length < MAX_LINE_BYTES && (byte = getc_unlocked(file)) != EOF && byte != '\n' &&
-           byte != '\r')
+    while (length < most && (byte = getc_unlocked(file)) != EOF && byte != '\n' && byte != '\r')
         line[length++] = (char)byte;
     line[length] = '\0';
     if (byte == '\r' && (byte = getc_unlocked(file)) != '\n')
@@ -22,34 +28,29 @@ static int next_line(FILE *file, char line[MAX_LINE_BYTES + 1])
     return byte == EOF && length == 0 ? -1 : length;
 }
 
-bool lines_read(FILE *file, const char *name, const char *what, line_reader *read, void *subject,
-                struct diag *diag)
+char *line_reader_next(struct line_reader *reader, const char *comment_marks)
 {
-    char line[MAX_LINE_BYTES + 1];
-    struct place where = {name, 0};
-    for (int length = 0; (length = next_line(file, line)) >= 0;) {
-        where.line++;
-        if (length == MAX_LINE_BYTES || strlen(line) < (size_t)length) {
-            diag_error(diag, where, "this line holds a zero byte, or is over %d bytes long",
-                       MAX_LINE_BYTES - 1);
-            return diag_hint(diag, "save the %s as UTF-8 text", what);
+    char *buffer = reader->large_buffer ? reader->large_buffer : reader->buffer;
+    int most = reader->large_buffer ? (int)reader->large_bytes - 1 : MAX_LINE_BYTES;
+    for (int length = 0; (length = read_line(reader->file, buffer, most)) >= 0;) {
+        char *line = buffer;
+        reader->where.line++;
+        if (length == most || strlen(line) < (size_t)length) {
+            diag_error(reader->diag, reader->where,
+                       "this line holds a zero byte, or is over %d bytes long", most - 1);
+            diag_hint(reader->diag, "save the %s as UTF-8 text, with one entry per line",
+                      reader->what);
+            reader->has_failed = true;
+            return NULL;
         }
-        char *start = line + (text_after(line, UTF8_MARK) ? strlen(UTF8_MARK) : 0);
-        start[strcspn(start, "#")] = '\0';
-        if (*text_trim(start) && !read(subject, start, where, diag))
-            return false;
+        line += text_after(line, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
+        line[strcspn(line, comment_marks)] = '\0';
+        if (*text_trim(line))
+            return line;
     }
-    return !ferror(file) || diag_error(diag, (struct place){name, 0}, "cannot read the %s: %s",
-                                       what, strerror(errno));
-}
-
-FILE *open_input(const char *directory, const char *name, const char *what, struct diag *diag)
-{
-    char *path =
-        directory && *name != '/' ? text_format("%s/%s", directory, name) : text_copy(name);
-    FILE *file = fopen(path, "re");
-    if (!file)
-        diag_error(diag, (struct place){name, 0}, "cannot open the %s: %s", what, strerror(errno));
-    memory_free(path);
-    return file;
+    reader->has_failed = ferror(reader->file);
+    if (reader->has_failed)
+        diag_error(reader->diag, (struct place){reader->where.file, 0}, "cannot read the %s: %s",
+                   reader->what, strerror(errno));
+    return NULL;
 }

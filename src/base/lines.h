@@ -5,16 +5,26 @@
 
 #include <stdio.h>
 
+#define UTF8_MARK "\xEF\xBB\xBF"
+
+/* A relative name starts from `directory`, unless that is null. `what` is for the message, such as
+ * "hostfile". */
+FILE *input_open(const char *directory, const char *name, const char *what, struct diag *diag);
+
 enum { MAX_LINE_BYTES = 4096 };
 
-/* Takes a line without its "#" comment and outer blanks, and may change it. False stops the
- * reading. */
-typedef bool line_reader(void *subject, char *line, struct place where, struct diag *diag);
+/* Set `file`, `what`, `diag` and `where`, whose line is the one before the first. */
+struct line_reader {
+    FILE *file;
+    const char *what;
+    struct diag *diag;
+    struct place where;
+    char *large_buffer; /* optional, for longer lines */
+    size_t large_bytes;
+    bool has_failed;
+    char buffer[MAX_LINE_BYTES + 1];
+};
 
-/* Skips the empty lines. `what` names the kind of file in messages, such as "hostfile". */
-bool lines_read(FILE *file, const char *name, const char *what, line_reader *read, void *subject,
-                struct diag *diag);
-
-/* A relative name starts from `directory`, unless that is null. Null, with a message, on failure.
- */
-FILE *open_input(const char *directory, const char *name, const char *what, struct diag *diag);
+/* The next line that holds more than blanks and a comment, without those. Lines may end as on any
+ * system. Null after the last one, or with `has_failed` set. */
+char *line_reader_next(struct line_reader *reader, const char *comment_marks);

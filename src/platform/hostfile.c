@@ -1,7 +1,7 @@
 #include "platform/hostfile.h"
 
+#include "base/lines.h"
 #include "base/text.h"
-#include "platform/input.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "platform/machine.h"
 
+#include "base/lines.h"
 #include "platform/builtin.h"
-#include "platform/input.h"
 #include "platform/script.h"
 #include "platform/xml.h"
 

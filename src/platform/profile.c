@@ -1,10 +1,10 @@
 #include "platform/profile.h"
 
+#include "base/lines.h"
 #include "base/maths.h"
 #include "base/option_value.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "platform/input.h"
 
 #include <string.h>
 

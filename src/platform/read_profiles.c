@@ -1,5 +1,5 @@
 /* Gives profiles to hosts and links: from files that their attributes name, or from <trace>s. */
-#include "platform/input.h"
+#include "base/lines.h"
 #include "platform/readers.h"
 
 #include <errno.h>
@@ -30,10 +30,10 @@ static const struct time_profile **known_profile(struct builder *builder, const 
 /* In the working directory, or else beside the platform. */
 static FILE *open_profile(const struct source *source, const char *name)
 {
-    char *path = input_path(source->directory, name);
+    char *path = text_path(source->directory, name);
     FILE *file = fopen(path, "re");
     if (!file && errno == ENOENT && source->name && *name != '/') {
-        char *platform = input_path(source->directory, source->name);
+        char *platform = text_path(source->directory, source->name);
         memory_free(path);
         path = text_format("%.*s%s", (int)(basename(platform) - platform), platform, name);
         memory_free(platform);

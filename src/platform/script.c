@@ -1,8 +1,8 @@
 #include "platform/script.h"
 
+#include "base/lines.h"
 #include "base/list.h"
 #include "base/private_library.h"
-#include "platform/input.h"
 
 #include <errno.h>
 #include <lauxlib.h>

@@ -46,7 +46,7 @@ static void describe_sites(struct table *sites, struct findings *findings)
             text_append(&findings->explanation, "Call sites that matter most:\n");
         char *what = text_format("%s%s%s", row[0].text, *row[1].text ? " in " : "", row[1].text);
         if (row[2].number > 0)
-            text_append(&what, " (%s is computation before it)",
+            text_append(&what, " (%s is computation)",
                         quantity_text(row[2].number / row[4].number, QUANTITY_SHARE).text);
         add_line(findings, sites, i, what);
         memory_free(what);

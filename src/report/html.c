@@ -24,7 +24,7 @@ static const char style[] =
     "th,td{text-align:left;padding:4px 10px;border-bottom:1px solid var(--rule)}\n"
     "th{position:sticky;top:0;background:var(--card);color:var(--soft);cursor:pointer;"
     "white-space:nowrap}\n"
-    ".n{text-align:right;white-space:nowrap}\n"
+    "td:first-child{overflow-wrap:normal}.n{text-align:right;white-space:nowrap}\n"
     ".bar{display:inline-block;width:90px;height:9px;margin-left:8px;background:linear-gradient("
     "90deg,var(--accent) var(--to),var(--rule) 0)}\n"
     "figure{margin:12px 0}figcaption{font-weight:600}\n"

@@ -68,8 +68,10 @@ static void hear_collective(struct listener *listener, const struct collective_p
 {
     struct profile *self = CONTAINER_OF(listener, struct profile, listener);
     struct algorithm_use *use = use_of(self, part);
-    use->calls += part->is_first;
     use->seconds += self->stream->sim->now - part->from;
+    if (!part->is_first)
+        return;
+    use->calls++;
     use->fewest_bytes = min_int64(use->fewest_bytes, part->bytes);
     use->most_bytes = max_int64(use->most_bytes, part->bytes);
     use->fewest_ranks = (int)min_int64(use->fewest_ranks, part->size);
@@ -109,12 +111,12 @@ static void describe_ranks(struct profile *self, struct findings *findings)
 }
 
 static void add_in_call(const struct profile *self, struct table *table, const struct site *site,
-                        const double *times)
+                        const double *times, double before)
 {
     table_number(table, (double)site->visits);
     table_number(table, times[COMMUNICATING]);
     table_number(table, times[WAITING]);
-    table_total(table, times[COMMUNICATING] + times[WAITING], self->whole);
+    table_total(table, before + times[COMMUNICATING] + times[WAITING], self->whole);
 }
 
 static void describe_sites(struct profile *self, struct findings *findings)
@@ -124,18 +126,19 @@ static void describe_sites(struct profile *self, struct findings *findings)
     static const struct column site_columns[] = {
         SITE_COLUMNS, {"computing_before", "Computing before", QUANTITY_SECONDS}, IN_CALL_COLUMNS};
     struct table *calls = FINDINGS_TABLE(findings, "calls", "Time by call", SUMMED, call_columns);
-    struct table *sites =
-        FINDINGS_TABLE(findings, "sites", "Time by call site", SUMMED, site_columns);
+    struct table *sites = FINDINGS_TABLE(
+        findings, "sites", "Time by call site",
+        "A site's time includes the computation that leads to it. " SUMMED, site_columns);
     vector_each (site, &self->stream->sites) {
         const double *times = times_at(&self->by_site, (*site)->number);
         if ((*site)->is_mpi) {
             table_text(calls, (*site)->call);
-            add_in_call(self, calls, *site, times);
+            add_in_call(self, calls, *site, times, 0);
         }
         if ((*site)->is_mpi || times[COMPUTING] > 0) {
             table_site(sites, *site);
             table_number(sites, times[COMPUTING]);
-            add_in_call(self, sites, *site, times);
+            add_in_call(self, sites, *site, times, times[COMPUTING]);
         }
     }
     table_rank_totals(calls, SIZE_MAX);
@@ -158,6 +161,8 @@ static void describe_algorithms(const struct profile *self, struct findings *fin
         FINDINGS_TABLE(findings, "algorithms", "Algorithms of the collectives",
                        "A call counts once, and its time is summed over its ranks.", columns);
     vector_each (use, &self->algorithms) {
+        if (use->calls == 0) /* the run ended in its first */
+            continue;
         table_text(table, use->operation);
         table_text(table, use->algorithm);
         table_number(table, use->calls);

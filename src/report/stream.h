@@ -47,7 +47,7 @@ struct post {
     int64_t bytes;
     uint64_t serial;
     uint32_t context; /* tells communicators and channels apart; 0 for the world's own messages */
-    enum post_kind { POST_RECEIVE, POST_SEND, POST_SYNCHRONOUS_SEND, POST_BUFFERED_SEND } kind;
+    enum post_kind { POST_RECEIVE, POST_SEND, POST_SYNCHRONOUS_SEND } kind;
     bool is_blocking, is_cancelled;
     bool is_internal;   /* a step of a collective */
     bool is_background; /* made by a nonblocking collective, while its rank does something else */
@@ -68,7 +68,7 @@ struct action;
 struct collective_part {
     int rank;
     const char *operation, *algorithm;
-    int64_t bytes; /* by which the algorithm was chosen */
+    int64_t bytes; /* by which the algorithm was chosen; set only if `is_first` */
     int size, root;
     bool is_first; /* true of one member */
     bool is_background;
@@ -103,7 +103,7 @@ struct stream_rank {
     const struct site *entered;
     int host;
     bool is_new_call; /* it has entered a call, whose stint has not begun */
-    bool has_probed, skips_receive;
+    bool has_probed;
 };
 
 struct stream {
@@ -117,7 +117,7 @@ struct stream {
     VECTOR(struct stream_rank) ranks;
     VECTOR(struct site *) sites;
     VECTOR(struct team *) teams;
-    struct map sites_by_address, posts, contexts, teams_by_group;
+    struct map sites_by_address, posts, copies, contexts, teams_by_group;
     uint64_t post_count;
     struct arena arena; /* for listeners too */
 };

@@ -1,8 +1,8 @@
 #include "measurements.h"
 
+#include "base/lines.h"
 #include "base/maths.h"
 #include "base/text.h"
-#include "platform/input.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -58,9 +58,12 @@ static void hear_stint(struct listener *listener, const struct stint *stint)
     static const char *const refused[][2] = {{"MPI_Win_", "one-sided communication"},
                                              {"MPI_File_", "MPI-IO"},
                                              {"MPI_Pready", "partitioned communication"},
-                                             {"MPI_Comm_spawn", "spawned ranks"}};
+                                             {"sg_host_set_pstate", "changes of a power state"},
+                                             {"MPI_Comm_spawn", "spawned ranks"},
+                                             {"MPI_Comm_accept", "connections through ports"},
+                                             {"MPI_Comm_join", "connections through sockets"}};
     struct actions *self = (struct actions *)listener;
-    for (size_t i = 0; stint->kind == STINT_IN_CALL && i < LENGTH(refused); i++)
+    for (size_t i = 0; i < LENGTH(refused); i++)
         if (text_after(stint->site->call, refused[i][0]))
             self->stream->refusal = refused[i][1];
     if (refuses(self, stint->rank, false))
@@ -70,6 +73,18 @@ static void hear_stint(struct listener *listener, const struct stint *stint)
         store_delay(self, stint->rank);
     if (stint->flops > 0)
         store(self, stint->rank, (struct action){.kind = ACTION_COMPUTE, .amount = stint->flops});
+}
+
+/* MPI_Init waits for all the ranks, without any message. A replay pays only its cost. */
+static void hear_end(struct listener *listener, const struct stint *stint, double to,
+                     double communicating)
+{
+    (void)communicating;
+    struct actions *self = (struct actions *)listener;
+    if (stint->kind == STINT_IN_CALL && stint->rank < self->ranks &&
+        text_after(stint->site->call, "MPI_Init"))
+        self->by_rank[stint->rank].delay +=
+            max_double(to - stint->from - self->request.config->init_cost, 0);
 }
 
 static void hear_polls(struct listener *listener, int rank, double seconds, bool is_nap)
@@ -98,11 +113,6 @@ static struct action envelope_of(const struct post *post, enum action_kind kind)
                            receives ? post->rank : post->peer, (uint8_t)kind};
 }
 
-static bool is_waited_for(const struct post *post)
-{
-    return !post->is_blocking && post->kind != POST_BUFFERED_SEND;
-}
-
 static void hear_posted(struct listener *listener, struct post *post)
 {
     struct actions *self = (struct actions *)listener;
@@ -117,7 +127,7 @@ static void hear_posted(struct listener *listener, struct post *post)
     if (post->was_probed)
         self->by_rank[post->rank].naps = 0;
     post->mark = store(self, post->rank, action);
-    self->by_rank[post->rank].outstanding += is_waited_for(post);
+    self->by_rank[post->rank].outstanding += !post->is_blocking;
 }
 
 static void hear_completed(struct listener *listener, struct post *post)
@@ -131,7 +141,7 @@ static void hear_completed(struct listener *listener, struct post *post)
         wait.source = ACTION_CANCELLED;
     if (post->kind == POST_RECEIVE || post->is_cancelled)
         spool_amend(&self->spool, post->rank, post->mark, &wait);
-    if (!is_waited_for(post))
+    if (post->is_blocking)
         return;
     rank->naps = 0;
     if (post->together > 1 && post->together == rank->outstanding) {
@@ -151,7 +161,7 @@ static void hear_completed(struct listener *listener, struct post *post)
 static void hear_abandoned(struct listener *listener, struct post *post)
 {
     struct actions *self = (struct actions *)listener;
-    if (post->mark < 0 || !is_waited_for(post))
+    if (post->mark < 0 || post->is_blocking)
         return;
     if (post->kind == POST_RECEIVE) {
         self->stream->refusal = "a receive that is freed before it completes";
@@ -256,8 +266,8 @@ struct listener *actions_create(const struct trace_request *request, struct diag
     int ranks = request->stream->first_ranks;
     struct actions *self = memory_allocate(sizeof *self);
     *self = (struct actions){
-        {hear_stint, .posted = hear_posted, hear_completed, hear_abandoned, hear_polls, hear_joined,
-         hear_left, finish},
+        {hear_stint, hear_end, .posted = hear_posted, hear_completed, hear_abandoned, hear_polls,
+         hear_joined, hear_left, finish},
         *request,
         request->stream,
         ranks,

@@ -130,8 +130,6 @@ struct request *call_post_matched(struct call *call, const struct span *data,
     call->endpoint = message ? message->to : comm_self(call->rank);
     struct request *request =
         request_create(REQUEST_RECEIVE, call->endpoint, data, MPI_PROC_NULL, MPI_ANY_TAG);
-    if (message && call->rank->world->records_posts)
-        stream_post_matched(request, message);
     if (message)
         request_start_matched(request, message);
     else

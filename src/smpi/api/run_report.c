@@ -6,6 +6,7 @@
 #include "report/trace/trace.h"
 #include "report/traffic.h"
 #include "smpi/api/assumptions.h"
+#include "smpi/colls/selection.h"
 #include "smpi/core/record.h"
 
 #include <stdlib.h>
@@ -36,7 +37,7 @@ static char *command_of(const struct run_report *report)
         text_append(&command, " --cfg=smpi/host-speed:%.15gf", world->real_speed);
     vector_each (word, &launch->our_words)
         add_word(&command, *word);
-    for (int i = 0; i < program->argc; i++)
+    for (int i = 0; !*world->config->replay && i < program->argc; i++)
         add_word(&command, program->argv[i]);
     return command;
 }
@@ -106,7 +107,9 @@ static void describe_real_machine(const struct world *world, struct findings *fi
     const struct config *config = world->config;
     bool is_measured = config->host_speed == CONFIG_UNSET;
     double speed = is_measured ? world->real_speed : config->host_speed;
-    const char *computation = config->simulate_computation ? "measured" : "not measured";
+    const char *computation = *config->replay                ? "replayed"
+                              : config->simulate_computation ? "measured"
+                                                             : "not measured";
     if (speed == 0)
         findings_line(findings, "Computation %s; the real machine's speed was not needed.",
                       computation);
@@ -129,6 +132,7 @@ static void describe_run(const struct run_report *report, struct findings *findi
                   world->config->selector);
     describe_real_machine(world, findings);
     assumptions_describe(world, findings);
+    automatic_describe(&world->collectives->automatic, findings);
     tally_describe(&report->tally, world->size, findings);
 }
 
@@ -138,8 +142,7 @@ static void describe_settings(const struct run_report *report, int status,
     static const struct column columns[] = {{"key", "Option", .is_text = true},
                                             {"value", "Value", .is_text = true}};
     const struct config *config = report->job->world.config;
-    const char *program = report->job->program->argv[0];
-    findings->title = program;
+    findings->title = *config->replay ? config->replay : report->job->program->argv[0];
     if (status != 0)
         findings_line(findings, "The run failed, with exit status %d.", status);
     findings_number(findings, "exit_status", NULL, status, QUANTITY_NUMBER);

@@ -1,6 +1,7 @@
 #include "smpi/colls/coll.h"
 
 #include "smpi/core/message.h"
+#include "smpi/core/record.h"
 
 static struct arena *arena_of(const struct coll_call *call)
 {
@@ -48,6 +49,8 @@ static void post(struct coll *coll, enum request_kind kind, int peer, const stru
                  call->tag);
     request_start(request, LENDING);
     if (kind != REQUEST_RECEIVE && request->state == REQUEST_COMPLETE && !request->message) {
+        if (UNLIKELY(call->endpoint->comm->world->records_posts))
+            stream_abandon(request);
         arena_free(arena_of(call), request, sizeof *request);
         return;
     }

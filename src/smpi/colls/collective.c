@@ -1,6 +1,7 @@
 #include "smpi/colls/collective.h"
 
 #include "base/text.h"
+#include "smpi/colls/coll_record.h"
 #include "smpi/colls/selection.h"
 #include "smpi/colls/step.h"
 #include "smpi/core/task.h"
@@ -73,11 +74,16 @@ static int carry_out(struct collective *collective, struct plan plan)
     struct coll_call call = {collective->endpoint, .tag = plan.tag, .own = plan.winner,
                              .own_operation = collective->operation};
     struct coll coll = coll_whole(&call);
+    struct world *world = collective->endpoint->comm->world;
+    struct collective_part *part =
+        UNLIKELY(world->stream) ? stream_join(collective, &coll, plan.algorithm) : NULL;
     if (collective->given)
         plan.algorithm->run(&coll, &collective->args, &plan.algorithm->variant);
     else
         step_run(&coll, collective->operation, plan.algorithm, &collective->args);
     coll_call_end(&call);
+    if (UNLIKELY(part))
+        stream_leave(part, world);
     return call.error;
 }
 

@@ -264,11 +264,8 @@ static bool check_format(struct reader *reader, const char *version)
                       version + strspn(version, " \t"));
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): a line_reader
-static bool read_line(void *subject, char *line, struct place where, struct diag *diag)
+static bool read_line(struct reader *reader, const char *line, struct place where)
 {
-    struct reader *reader = subject;
-    reader->diag = diag;
     reader->where = where;
     reader->next = line;
     if (!reader->goes_on && skip(reader, "format"))
@@ -288,7 +285,12 @@ bool selector_read(struct selector *selector, FILE *file, const char *name, stru
 {
     struct reader reader = {selector};
     selector->is_read = true;
-    return lines_read(file, name, "rule file", read_line, &reader, diag) &&
+    reader.diag = diag;
+    struct line_reader lines = {file, "rule file", diag, {name}};
+    for (const char *line = NULL; (line = line_reader_next(&lines, "#"));)
+        if (!read_line(&reader, line, lines.where))
+            return false;
+    return !lines.has_failed &&
            (reader.rules > 0 || diag_error(diag, (struct place){name}, "this file holds no rule"));
 }
 

@@ -30,7 +30,7 @@ static bool names_a_file(const char *name, const char *directory)
 static struct selector *read_file(struct selection *selection, const char *name,
                                   const char *directory, struct diag *diag)
 {
-    FILE *file = open_input(directory, name, "rule file", diag);
+    FILE *file = input_open(directory, name, "rule file", diag);
     if (!file)
         return NULL;
     struct selector *selector = memory_zeroed(1, sizeof *selector);

@@ -161,6 +161,8 @@ static inline void start_send(struct request *send, enum call_style style)
         match_remove(&mailbox->receives, posted, &world->arena);
         receive->is_queued = false;
         deliver(receive, envelope, &send->data, bytes, waits ? send : NULL);
+        if (UNLIKELY(is_instant && world->records_posts))
+            stream_copy(world, receive, NULL);
         if (UNLIKELY(is_instant))
             request_complete(receive);
         else
@@ -175,6 +177,8 @@ static inline void start_send(struct request *send, enum call_style style)
         request_reclaim(send);
     if (UNLIKELY(is_instant)) {
         message->state = MESSAGE_ARRIVED;
+        if (world->records_posts)
+            stream_copy(world, NULL, message);
     } else if (!waits && (double)bytes < world->config->eager_below) {
         record_busy(to->owner);
         message->state = MESSAGE_UNDER_WAY;
@@ -189,6 +193,8 @@ inline void request_start_matched(struct request *receive, struct message *messa
     struct endpoint *to = message->to;
     struct envelope envelope = message->entry.envelope;
     struct request *sender = message->sender;
+    if (UNLIKELY(to->comm->world->records_posts))
+        stream_match(receive, message);
     deliver(receive, envelope, &message->data, message->bytes,
             sender && sender->state == REQUEST_PENDING ? sender : NULL);
     if (sender)

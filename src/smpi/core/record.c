@@ -150,21 +150,22 @@ static void forget_post(struct stream *stream, struct post *post)
         arena_free(&stream->arena, post, sizeof *post);
 }
 
+static enum post_kind kind_of(const struct request *request)
+{
+    if (request->kind == REQUEST_RECEIVE)
+        return POST_RECEIVE;
+    return request->kind == SEND_SYNCHRONOUS ? POST_SYNCHRONOUS_SEND : POST_SEND;
+}
+
 static void add_post(const struct request *request, struct envelope envelope, bool is_blocking)
 {
-    static const enum post_kind kinds[] = {[REQUEST_RECEIVE] = POST_RECEIVE,
-                                           [SEND_STANDARD] = POST_SEND,
-                                           [SEND_SYNCHRONOUS] = POST_SYNCHRONOUS_SEND,
-                                           [SEND_BUFFERED] = POST_BUFFERED_SEND};
     struct rank *rank = request->endpoint->owner;
     struct stream *stream = rank->world->stream;
     struct stream_rank *state = state_of(rank);
     /* That of a request which the program has freed without waiting for it. */
     forget_post(stream, map_set(&stream->posts, (uintptr_t)request, NULL));
-    /* A rank's exchange with itself is a copy, and its receive comes right after its send. */
-    bool is_skipped = state->skips_receive || request->kind == SEND_INSTANT ||
-                      request->kind == REQUEST_TASK || envelope.source == MPI_PROC_NULL;
-    state->skips_receive = request->kind == SEND_INSTANT;
+    bool is_skipped = request->kind == SEND_INSTANT || request->kind == REQUEST_TASK ||
+                      envelope.source == MPI_PROC_NULL;
     if (is_skipped)
         return;
     struct post *post = arena_allocate(&stream->arena, sizeof *post);
@@ -174,7 +175,7 @@ static void add_post(const struct request *request, struct envelope envelope, bo
                           .bytes = span_bytes(&request->data),
                           .serial = ++stream->post_count,
                           .context = context_of(stream, request),
-                          .kind = kinds[request->kind],
+                          .kind = kind_of(request),
                           .is_blocking = is_blocking,
                           .is_internal = request->channel != CHANNEL_PROGRAM,
                           .is_background = rank->world->sim.running != &rank->actor};
@@ -189,30 +190,51 @@ static void add_post(const struct request *request, struct envelope envelope, bo
 
 void stream_post(const struct request *request, bool is_blocking)
 {
-    add_post(request, request->entry.envelope, is_blocking);
+    /* A long buffered send goes on behind the program's back, until the buffer is swept. */
+    bool goes_on = request->kind == SEND_BUFFERED &&
+                   (double)span_bytes(&request->data) >=
+                       request->endpoint->comm->world->config->detached_below;
+    add_post(request, request->entry.envelope, is_blocking && !goes_on);
 }
 
-void stream_post_matched(const struct request *receive, const struct message *message)
+static void retract(struct stream *stream, const struct request *receive)
 {
-    add_post(receive, message->entry.envelope, false);
+    struct post *post = map_get(&stream->posts, (uintptr_t)receive);
+    if (post)
+        post->is_cancelled = true;
+}
+
+void stream_copy(struct world *world, const struct request *receive, struct message *message)
+{
+    if (receive)
+        retract(world->stream, receive);
+    else
+        map_set(&world->stream->copies, (uintptr_t)message, message);
+}
+
+void stream_match(const struct request *receive, const struct message *message)
+{
+    struct stream *stream = message->to->comm->world->stream;
+    if (receive->entry.envelope.source == MPI_PROC_NULL) /* a probe has taken the message for it */
+        add_post(receive, message->entry.envelope, false);
+    if (map_set(&stream->copies, (uintptr_t)message, NULL))
+        retract(stream, receive);
 }
 
 void stream_completions(struct request *const *requests, size_t count, struct world *world)
 {
     struct stream *stream = world->stream;
     int together = 0;
-    for (size_t i = 0; i < count; i++) {
-        const struct post *post = map_get(&stream->posts, (uintptr_t)requests[i]);
-        together += post && post->kind != POST_BUFFERED_SEND;
-    }
+    for (size_t i = 0; i < count; i++)
+        together += map_get(&stream->posts, (uintptr_t)requests[i]) != NULL;
     for (size_t i = 0; i < count; i++) {
         const struct request *request = requests[i];
         struct post *post = request ? map_set(&stream->posts, (uintptr_t)request, NULL) : NULL;
         if (!post)
             continue;
         post->together = together;
-        together *= post->kind == POST_BUFFERED_SEND;
-        post->is_cancelled = request->status.is_cancelled;
+        together = 0;
+        post->is_cancelled |= request->status.is_cancelled;
         post->is_background = world->sim.running != &request->endpoint->owner->actor;
         if (post->kind == POST_RECEIVE && !post->is_cancelled) {
             post->peer = world_rank_of(request, request->status.source);

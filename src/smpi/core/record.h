@@ -14,8 +14,11 @@ void stream_call(struct rank *rank, bool is_poll);
 void stream_transfer(const struct rank *from, const struct rank *to, int64_t bytes,
                      const struct path *path);
 void stream_post(const struct request *request, bool is_blocking) RARELY_CALLED;
-void stream_post_matched(const struct request *receive,
-                         const struct message *message) RARELY_CALLED;
+/* An instant send is a copy, and no message: its receive counts as cancelled. Give that receive, or
+ * else the message that waits for it. */
+void stream_copy(struct world *world, const struct request *receive,
+                 struct message *message) RARELY_CALLED;
+void stream_match(const struct request *receive, const struct message *message) RARELY_CALLED;
 void stream_completions(struct request *const *requests, size_t count,
                         struct world *world) RARELY_CALLED;
 /* The request is freed, perhaps without a wait. */
