@@ -7,13 +7,14 @@
 #include "base/version.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 struct wish {
-    bool shows, links;
+    bool shows, links, checks_addresses;
     text_list arguments;
 };
 
@@ -26,6 +27,11 @@ static bool is_among(const char *word, const char *const *words)
 
 #define IS_AMONG(word, ...) is_among(word, (const char *const[]){__VA_ARGS__, NULL})
 
+static bool asks_for_sanitizer(const char *word, const char *name)
+{
+    return text_after(word, "-fsanitize=") && strstr(word, name);
+}
+
 static struct wish read_wish(int argc, char **argv)
 {
     struct wish wish = {.links = true};
@@ -37,6 +43,7 @@ static struct wish read_wish(int argc, char **argv)
         wish.shows |= wants_info;
         wish.links &= !wants_compile_info &&
                       !IS_AMONG(argv[i], "-c", "-S", "-E", "-M", "-MM", "-fsyntax-only");
+        wish.checks_addresses |= asks_for_sanitizer(argv[i], "address");
         has_input |= argv[i][0] != '-' || !argv[i][1];
         if (!wants_info)
             vector_push(&wish.arguments,
@@ -47,11 +54,27 @@ static struct wish read_wish(int argc, char **argv)
     return wish;
 }
 
+/* Left alone, clang links the sanitizer's state into the program, where each rank would get a copy.
+ * Its shared library is in a folder that the loader does not search. */
+static void share_sanitizer(text_list *command, const char *compiler)
+{
+    char *question = text_format("%s -print-file-name=libclang_rt.asan-x86_64.so", compiler);
+    FILE *answer = popen(question, "r"); // NOLINT(cert-env33-c): the user's own command
+    char path[PATH_MAX] = "";
+    if (answer && fgets(path, sizeof path, answer) && *path == '/') {
+        vector_push(command, "-shared-libasan");
+        vector_push(command, text_format("-Wl,-rpath,%.*s", (int)(basename(path) - path), path));
+    }
+    if (answer)
+        pclose(answer);
+    memory_free(question);
+}
+
 static text_list command_for(const struct wish *wish)
 {
     const char *chosen = getenv(COMPILER_VARIABLE);
-    text_list words =
-        text_split(text_format("%s " COMPILER_FLAGS, chosen && *chosen ? chosen : COMPILER), " ");
+    const char *compiler = chosen && *chosen ? chosen : COMPILER;
+    text_list words = text_split(text_format("%s " COMPILER_FLAGS, compiler), " ");
     text_list command = {0};
     vector_each (word, &words)
         if (**word)
@@ -70,6 +93,8 @@ static text_list command_for(const struct wish *wish)
         vector_push(&command, "-Wl,-z,now");
         vector_push(&command, "-lmaquette");
         vector_push(&command, "-lm");
+        if (wish->checks_addresses)
+            share_sanitizer(&command, compiler);
     }
     return command;
 }
@@ -104,8 +129,7 @@ static void print_command(const text_list *command, FILE *out)
 /* What a flag needs that we lack, or null. */
 static const char *missing_for(const char *word)
 {
-    if (text_after(word, "-fsanitize=") &&
-        (strstr(word, "address") || strstr(word, "thread") || strstr(word, "memory")))
+    if (asks_for_sanitizer(word, "thread") || asks_for_sanitizer(word, "memory"))
         return "support for that sanitizer";
     return text_equals(word, "-trace-call-location") ? "tracing" : NULL;
 }

@@ -51,6 +51,19 @@ const struct flag launch_flags[] = {
      .help = "A comment for the trace's header."},
     {"-trace-comment-file", NULL, "FILE", OPTION_FLAG("tracing/comment-file"),
      .help = "The same, from a file."},
+    {"-analyze", NULL, NULL,
+     OPTION_FLAG(
+         "smpi/pedantic:yes smpi/list-leaks:50 smpi/buffering:zero smpi/barrier-collectives:yes"),
+     .help = "Look harder for misuse of MPI. This lengthens the simulated time."},
+    {"-wrapper", NULL, "COMMAND", TEXT_FLAG(wrapper),
+     .help = "Run the program under a tool, such as \"valgrind -q\" or \"perf record\"."},
+    /* SIGSYS is how we watch a loop of polls for system calls. */
+    {"-gdb", NULL, NULL, TEXT_FLAG(wrapper),
+     .detail = "gdb -q -return-child-result -iex 'handle SIGSYS nostop noprint' --args",
+     .help = "Run it under GDB."},
+    {"-lldb", NULL, NULL, TEXT_FLAG(wrapper), .detail = "lldb --", .help = "Run it under LLDB."},
+    {"-vgdb", NULL, NULL, TEXT_FLAG(wrapper), .detail = "valgrind --vgdb=yes --vgdb-error=0",
+     .help = "Run it under Valgrind, which waits for GDB to attach."},
     {"-help", "-h", NULL, ACTION_FLAG(LAUNCH_HELP), .help = "Print this help."},
     {"-help-coll", NULL, NULL, ACTION_FLAG(LAUNCH_HELP_COLLECTIVES),
      .help = "List the algorithms of the collectives."},
@@ -65,9 +78,6 @@ const struct flag launch_flags[] = {
     {"-trace-resource", NULL,
      UNAVAILABLE_FLAG("traces of hosts and links; -report gives the busiest links")},
     {"-replay", NULL, UNAVAILABLE_FLAG("trace replay")},
-    {"-analyze", NULL, UNAVAILABLE_FLAG("program analysis")},
-    {"-wrapper", "-gdb", UNAVAILABLE_FLAG("support for debuggers")},
-    {"-lldb", "-vgdb", UNAVAILABLE_FLAG("support for debuggers")},
     {0},
 };
 
@@ -101,7 +111,8 @@ static bool obey(struct launch *launch, const struct flag *flag, const char *wor
         return argument ? config_set_as(&launch->config, flag->detail, word, argument, diag)
                         : config_apply(&launch->config, flag->detail, diag);
     case FLAG_SETS_TEXT:
-        memcpy((char *)launch + flag->position, &argument, sizeof argument);
+        memcpy((char *)launch + flag->position, argument ? &argument : &flag->detail,
+               sizeof argument);
         return true;
     case FLAG_TURNS_ON:
         *(bool *)((char *)launch + flag->position) = true;

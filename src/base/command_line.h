@@ -17,7 +17,7 @@ struct launch {
     enum launch_action action;
     struct config config;
     const char *platform, *bandwidth, *latency, *defaults; /* null if not given */
-    const char *route[2], *graphviz;                       /* likewise */
+    const char *route[2], *graphviz, *wrapper;             /* likewise */
     text_list changes;                                     /* of -set */
     text_list reports;
     bool explains;
@@ -30,13 +30,14 @@ bool launch_parse(struct launch *launch, char *const *words, size_t count, struc
 void launch_destroy(struct launch *launch);
 
 enum flag_effect {
-    FLAG_SETS_OPTION,    /* `detail` is the key; without an argument, the whole setting */
-    FLAG_SETS_TEXT,      /* `position` is the offset of the field */
-    FLAG_SETS_PAIR,      /* likewise, for two arguments */
-    FLAG_ADDS_TEXT,      /* likewise, for a list */
-    FLAG_TURNS_ON,       /* likewise, for a bool and no argument */
-    FLAG_ACTS,           /* `position` is the action */
-    FLAG_IS_INERT,       /* `detail` is why */
+    FLAG_SETS_OPTION, /* `detail` is the key; without an argument, the whole setting */
+    FLAG_SETS_TEXT, /* `position` is the offset of the field; without an argument, it gets `detail`
+                     */
+    FLAG_SETS_PAIR, /* likewise, for two arguments */
+    FLAG_ADDS_TEXT, /* likewise, for a list */
+    FLAG_TURNS_ON,  /* likewise, for a bool and no argument */
+    FLAG_ACTS,      /* `position` is the action */
+    FLAG_IS_INERT,  /* `detail` is why */
     FLAG_IS_UNAVAILABLE, /* `detail` is what is missing */
 };
 

@@ -10,7 +10,8 @@
 #define WORD "MAQUETTE_WORD_%zu"
 #define SAVED "MAQUETTE_SAVED_%s"
 
-static const char *const loader_variables[] = {"LD_PRELOAD", "LD_LIBRARY_PATH", "LD_BIND_NOW"};
+static const char *const loader_variables[] = {"LD_PRELOAD", "LD_LIBRARY_PATH", "LD_BIND_NOW",
+                                               "ASAN_OPTIONS"};
 
 /* Both texts are freed. */
 static void put(char *name, char *value)
@@ -51,6 +52,12 @@ void handover_send(const text_list *words, const char *libraries)
     memory_free(take(text_format(WORD, words->count)));
 
     extend("LD_BIND_NOW", "1", true); /* a missing function stops the start, not the middle */
+    /* We come before AddressSanitizer, each rank declares the globals anew, and we explain crashes.
+     */
+    extend("ASAN_OPTIONS",
+           "verify_asan_link_order=0:detect_odr_violation=0:handle_segv=0:handle_sigbus=0:handle_"
+           "sigfpe=0",
+           true);
 
     /* LD_PRELOAD cannot quote a blank, so such a folder goes on the search path instead. */
     bool is_searched = strchr(libraries, ' ') != NULL;

@@ -11,6 +11,12 @@ void *memory_resize(void *memory, size_t bytes) __attribute__((returns_nonnull))
 void *memory_duplicate(const void *source, size_t bytes) __attribute__((returns_nonnull));
 void memory_free(void *memory);
 
+/* Has this called first when memory runs out, with "ran out of memory: ...". It may return. */
+void memory_on_exhaustion(void (*handler)(const char *what));
+/* From now on, LeakSanitizer takes our blocks for in use, and so all that they point to. It would
+ * not find them through our mappings. */
+void memory_exempt_from_leak_checks(void);
+
 enum page_use {
     PAGES_SPARSE, /* a page here and there: huge pages would multiply the footprint */
     PAGES_DENSE,  /* nearly all: huge pages save faults */

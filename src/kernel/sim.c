@@ -1,5 +1,6 @@
 #include "kernel/sim.h"
 
+#include "base/checkers.h"
 #include "kernel/context.h"
 #include "kernel/watcher.h"
 
@@ -78,8 +79,17 @@ static inline struct sim *arrive(struct context_transfer transfer)
     return sim;
 }
 
+RARELY_CALLED static void announce_arrival(struct sim *sim, void *saved)
+{
+    bool is_from_caller = sim->left_context == &sim->caller;
+    __sanitizer_finish_switch_fiber(saved, is_from_caller ? &sim->caller_bottom : NULL,
+                                    is_from_caller ? &sim->caller_bytes : NULL);
+}
+
 static void enter_actor(struct context_transfer transfer)
 {
+    if (checker_is_sanitizer())
+        announce_arrival(transfer.data, NULL);
     struct actor *actor = arrive(transfer)->running;
     actor->body(actor);
     actor_exit(actor);
@@ -109,17 +119,33 @@ static inline struct context *choose_context(struct sim *sim, struct actor *leav
     return sim->running->context;
 }
 
-static inline void jump(struct sim *sim, struct context **from, struct context *to)
+/* AddressSanitizer must know which stack is in use. */
+RARELY_CALLED NOT_SANITIZED static void announce_and_jump(struct sim *sim, struct context *to,
+                                                          bool is_last)
+{
+    void *saved = NULL;
+    if (is_last)
+        __asan_handle_no_return();
+    __sanitizer_start_switch_fiber(is_last ? NULL : &saved,
+                                   sim->running ? sim->running->stack.bottom : sim->caller_bottom,
+                                   sim->running ? sim->stacks.stack_bytes : sim->caller_bytes);
+    announce_arrival(arrive(context_jump(to, sim)), saved);
+}
+
+static inline void jump(struct sim *sim, struct context **from, struct context *to, bool is_last)
 {
     sim->left_context = from;
-    arrive(context_jump(to, sim));
+    if (checker_is_sanitizer())
+        announce_and_jump(sim, to, is_last);
+    else
+        arrive(context_jump(to, sim));
 }
 
 void sim_run(struct sim *sim)
 {
     struct context *first = choose_context(sim, NULL);
     if (sim->running)
-        jump(sim, &sim->caller, first);
+        jump(sim, &sim->caller, first, false);
 }
 
 static void ring_timer(struct event *timer)
@@ -156,7 +182,7 @@ __attribute__((noinline)) void actor_block(struct actor *actor)
     actor->is_blocked = true;
     struct context *next = choose_context(sim, actor);
     if (sim->running != actor)
-        jump(sim, &actor->context, next);
+        jump(sim, &actor->context, next, false);
 }
 
 void actor_sleep(struct actor *actor, double seconds)
@@ -182,6 +208,6 @@ void actor_exit(struct actor *actor)
     sim->live_actors--;
     struct context *next = choose_context(sim, actor);
     stack_release(&sim->stacks, actor->stack); /* not sooner: the next actor would have taken it */
-    jump(sim, &actor->context, next);
+    jump(sim, &actor->context, next, true);
     __builtin_unreachable();
 }

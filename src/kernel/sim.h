@@ -38,6 +38,8 @@ struct sim {
     struct context *caller, **left_context;
     struct stack_pool stacks;
     struct event_queue events;
+    const void *caller_bottom; /* its stack, known only under AddressSanitizer */
+    size_t caller_bytes;
 };
 
 void sim_init(struct sim *sim, double precision, size_t stack_bytes, size_t guard_bytes);

@@ -1,5 +1,7 @@
 #include "kernel/stack.h"
 
+#include "base/checkers.h"
+
 #include <sys/mman.h>
 
 #ifndef MADV_GUARD_INSTALL
@@ -26,7 +28,9 @@ static size_t slices_in_mapping(const struct stack_pool *pool, size_t mapping)
 
 static void install_guard(struct stack_pool *pool, char *guard)
 {
-    if (pool->guard == GUARD_MARKER && madvise(guard, pool->guard_bytes, MADV_GUARD_INSTALL) != 0)
+    /* Valgrind does not know of markers, and would read them in its search for leaks. */
+    if (pool->guard == GUARD_MARKER &&
+        (checker_is_valgrind() || madvise(guard, pool->guard_bytes, MADV_GUARD_INSTALL) != 0))
         pool->guard = GUARD_MPROTECT;
     if (pool->guard == GUARD_MPROTECT &&
         (pool->made >= MAX_PROTECTED_STACKS || mprotect(guard, pool->guard_bytes, PROT_NONE) != 0))
@@ -35,8 +39,12 @@ static void install_guard(struct stack_pool *pool, char *guard)
 
 struct stack stack_acquire(struct stack_pool *pool)
 {
-    if (pool->spare.count > 0)
+    if (pool->spare.count > 0) {
+        /* To Valgrind, what a stack has once given up is out of bounds. */
+        checker_note_defined(vector_last(&pool->spare).bottom + pool->stack_bytes - PAGE_BYTES,
+                             PAGE_BYTES);
         return vector_pop(&pool->spare);
+    }
     if (pool->unused_slices == 0) {
         pool->unused_slices = slices_in_mapping(pool, pool->mappings.count);
         vector_push(&pool->mappings,
@@ -44,6 +52,7 @@ struct stack stack_acquire(struct stack_pool *pool)
     }
     char *slice = vector_last(&pool->mappings) + --pool->unused_slices * slice_bytes(pool);
     install_guard(pool, slice);
+    checker_note_stack(slice + pool->guard_bytes, pool->stack_bytes);
     pool->made++;
     return (struct stack){slice + pool->guard_bytes, pool->guard == GUARD_CANARY};
 }

@@ -108,7 +108,7 @@ bool activity_has_timer(void)
 static volatile char selector = SYSCALL_DISPATCH_FILTER_ALLOW;
 static volatile sig_atomic_t seen;
 
-void activity_watch_system_calls(void)
+bool activity_sees_system_calls(void)
 {
     static enum { UNKNOWN, AVAILABLE, MISSING } support;
     if (support == UNKNOWN) {
@@ -120,9 +120,13 @@ void activity_watch_system_calls(void)
                 ? AVAILABLE
                 : MISSING;
     }
+    return support == AVAILABLE;
+}
+
+void activity_watch_system_calls(void)
+{
     seen = SYSTEM_CALLS_NONE;
-    if (support == AVAILABLE)
-        selector = SYSCALL_DISPATCH_FILTER_BLOCK;
+    selector = SYSCALL_DISPATCH_FILTER_BLOCK;
 }
 
 enum system_calls activity_end_watch(void)

@@ -15,13 +15,15 @@ uint64_t activity_digest_memory(const void *skipped, size_t skipped_bytes, size_
 bool activity_has_timer(void);
 
 enum system_calls {
-    SYSTEM_CALLS_NONE,  /* or the kernel cannot tell: that needs Linux 5.11 */
+    SYSTEM_CALLS_NONE,
     SYSTEM_CALLS_CLOCK, /* ours, since the program's clocks are simulated */
     SYSTEM_CALLS_OTHER,
 };
 
+/* That needs Linux 5.11, and no Valgrind. */
+bool activity_sees_system_calls(void);
 /* Watches for the next system call of this thread; the second function stops, and says what that
- * was. They make none themselves, but for the first time. */
+ * was. They make none themselves. */
 void activity_watch_system_calls(void);
 enum system_calls activity_end_watch(void);
 

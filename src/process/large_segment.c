@@ -1,5 +1,6 @@
 #include "process/large_segment.h"
 
+#include "base/checkers.h"
 #include "base/diag.h"
 #include "base/vector.h"
 #include "process/roster.h"
@@ -43,6 +44,16 @@ static char *page_at(char *base, size_t page)
     return base + page * PAGE_BYTES;
 }
 
+static void copy_page(char *to, const char *from)
+{
+    copy_unchecked(to, from, PAGE_BYTES);
+}
+
+static bool pages_differ(const char *first, const char *second)
+{
+    return !equal_unchecked(first, second, PAGE_BYTES);
+}
+
 static char *slot_of(const struct large_segment *segment, int process)
 {
     return segment->pool + (size_t)process * segment->stride;
@@ -60,8 +71,7 @@ static void make_whole(struct large_segment *segment, int process)
         return;
     vector_each (page, &segment->nonzero_pages)
         if (!holds_page(segment, process, *page))
-            memcpy(page_at(slot_of(segment, process), *page), page_at(segment->clean, *page),
-                   PAGE_BYTES);
+            copy_page(page_at(slot_of(segment, process), *page), page_at(segment->clean, *page));
     segment->slots[process].is_whole = true;
 }
 
@@ -87,8 +97,8 @@ RARELY_CALLED static void start_moving(struct large_segment *segment)
         return;
     char *slot = slot_of(segment, segment->holder);
     for (size_t page = 0; page < segment->pages; page++)
-        if (memcmp(page_at(segment->live, page), page_at(slot, page), PAGE_BYTES) != 0)
-            memcpy(page_at(slot, page), page_at(segment->live, page), PAGE_BYTES);
+        if (pages_differ(page_at(segment->live, page), page_at(slot, page)))
+            copy_page(page_at(slot, page), page_at(segment->live, page));
     segment->slots[segment->holder].is_whole = true;
     move_in(segment, segment->holder);
 }
@@ -126,14 +136,14 @@ static void swap_by_copying(struct large_segment *segment, int entering)
         uint64_t bit = UINT64_C(1) << i;
         char *live = page_at(segment->live, page);
         const char *clean = page_at(segment->clean, page);
-        if ((*leaving_changed & bit) || memcmp(live, clean, PAGE_BYTES) != 0) {
-            memcpy(page_at(slot_of(segment, segment->holder), page), live, PAGE_BYTES);
+        if ((*leaving_changed & bit) || pages_differ(live, clean)) {
+            copy_page(page_at(slot_of(segment, segment->holder), page), live);
             *leaving_changed |= bit;
         }
         if (entering_changed & bit)
-            memcpy(live, page_at(slot_of(segment, entering), page), PAGE_BYTES);
+            copy_page(live, page_at(slot_of(segment, entering), page));
         else if (*leaving_changed & bit)
-            memcpy(live, clean, PAGE_BYTES);
+            copy_page(live, clean);
     }
 }
 
@@ -163,7 +173,7 @@ char *large_segment_locate(struct large_segment *segment, int process, size_t of
             start_moving(segment);
             break;
         }
-        memcpy(page_at(slot, page), page_at(segment->clean, page), PAGE_BYTES);
+        copy_page(page_at(slot, page), page_at(segment->clean, page));
         segment->slots[process].changed |= UINT64_C(1) << (segment->bit_of_page[page] - 1);
     }
     if (segment->moves)
@@ -180,8 +190,8 @@ static void keep_clean_image(struct large_segment *segment, size_t file_bytes)
     for (size_t page = 0; page < segment->pages; page++) {
         const char *live = page_at(segment->live, page);
         bool may_be_nonzero = page * PAGE_BYTES < file_bytes || !knows || (in_memory[page] & 1);
-        if (may_be_nonzero && memcmp(live, zero_page, PAGE_BYTES) != 0) {
-            memcpy(page_at(segment->clean, page), live, PAGE_BYTES);
+        if (may_be_nonzero && pages_differ(live, zero_page)) {
+            copy_page(page_at(segment->clean, page), live);
             vector_push(&segment->nonzero_pages, page);
         }
     }
@@ -193,8 +203,10 @@ static void make_pool(struct large_segment *segment)
     /* Linux moves whole page tables at once when both ends are alike modulo the span of one. */
     size_t bytes = segment->pages * PAGE_BYTES;
     segment->stride = bytes > HUGE_PAGE_BYTES ? round_up(bytes, HUGE_PAGE_BYTES) : bytes;
-    char *pool = memory_map(segment->stride * (size_t)roster.count + 2 * (size_t)HUGE_PAGE_BYTES,
-                            PAGES_SPARSE);
+    size_t pool_bytes = segment->stride * (size_t)roster.count + 2 * (size_t)HUGE_PAGE_BYTES;
+    char *pool = memory_map(pool_bytes, PAGES_SPARSE);
+    if (checker_is_sanitizer())
+        __lsan_register_root_region(pool, pool_bytes);
     /* Written once before any move, the pool is one memory object to the kernel. A slot that comes
      * back then merges with its neighbours, instead of costing a mapping. */
     *(volatile char *)pool = 0;

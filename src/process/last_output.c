@@ -23,6 +23,7 @@ static void flush_cxx_streams(void)
 bool process_flush_all(void)
 {
     signals_note_ending();
+    process_own_up_to_errors();
     atomic_store(&threads_running,
                  0); /* what they do no longer matters, and must not stop a swap */
     flush_cxx_streams();

@@ -1,5 +1,7 @@
 #include "process/process.h"
 
+#include "base/checkers.h"
+#include "base/diag.h"
 #include "base/text.h"
 #include "process/libc/libc.h"
 #include "process/objects.h"
@@ -7,6 +9,7 @@
 #include "process/segments.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <time.h>
@@ -16,8 +19,13 @@ struct roster roster;
 struct process *process_resident;
 _Thread_local bool process_on_main_thread;
 
+/* For debuggers. */
+INTERPOSED int maquette_rank;
+
 /* errno is reached through a call, which every swap would make twice. */
 static int *main_thread_errno;
+
+static bool is_under_memcheck;
 
 bool roster_in_child(void)
 {
@@ -34,12 +42,20 @@ static void allow_many_open_files(void)
     }
 }
 
+static void fail_for_memory(const char *what)
+{
+    if (process_resident)
+        process_fail(EXIT_RUN_FAILED, what);
+}
+
 void process_setup(const struct program *program, struct process *first, size_t stride, int count,
                    const struct process_services *services)
 {
     roster = (struct roster){*program, services, (char *)first, stride, count, getpid()};
     process_on_main_thread = true;
     main_thread_errno = &errno;
+    is_under_memcheck = checker_is_memcheck();
+    memory_on_exhaustion(fail_for_memory);
     allow_many_open_files();
     ambient_setup();
     streams_setup();
@@ -86,11 +102,23 @@ void process_run(const struct program *program)
     exit_process(program->main(program->argc, argv, environ));
 }
 
+RARELY_CALLED void process_own_up_to_errors(void)
+{
+    static size_t known;
+    size_t errors = checker_error_count() - known;
+    if (errors > 0 && process_resident)
+        dprintf(STDERR_FILENO, "smpirun: notice: rank %d has made %zu of Valgrind's errors\n",
+                process_resident->index, errors);
+    known += errors;
+}
+
 void process_swap_in(struct process *process)
 {
     struct process *previous = process_resident;
     if (LIKELY(previous)) {
         previous->saved_errno = *main_thread_errno;
+        if (UNLIKELY(is_under_memcheck))
+            process_own_up_to_errors();
         if (UNLIKELY(threads_alive()))
             threads_require_none();
         if (UNLIKELY(previous->has_ambient_state || streams_need_leaving()))
@@ -98,6 +126,7 @@ void process_swap_in(struct process *process)
     }
     segments_swap(previous, process);
     process_resident = process;
+    maquette_rank = process->index;
     streams_choose_input(process);
     if (UNLIKELY(process->has_ambient_state || (previous && previous->has_ambient_state))) {
         streams_enter(process);

@@ -19,5 +19,8 @@ static inline struct process *roster_process(int index)
     return (struct process *)(roster.first + (size_t)index * roster.stride);
 }
 
+/* Says how many errors Valgrind has found since the last time, as the resident's. */
+void process_own_up_to_errors(void);
+
 /* Whether this is a copy made by fork() or vfork(), which is an ordinary process. A system call. */
 bool roster_in_child(void);

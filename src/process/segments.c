@@ -1,5 +1,6 @@
 #include "process/segments.h"
 
+#include "base/checkers.h"
 #include "base/copy.h"
 #include "base/vector.h"
 #include "process/large_segment.h"
@@ -42,14 +43,15 @@ void segments_add_small(void *start, size_t bytes)
     const size_t alignment = _Alignof(max_align_t);
     size_t offset = clean_data.count + ((uintptr_t)start - clean_data.count) % alignment;
     vector_reserve(&clean_data, offset + bytes);
-    memcpy(clean_data.items + offset, start, bytes);
+    copy_unchecked(clean_data.items + offset, start, bytes);
     clean_data.count = offset + bytes;
     vector_push(&segments, (struct segment){start, bytes, offset, NULL});
 }
 
 void segments_add(char *start, const char *zeros, const char *end)
 {
-    if (roster.count == 1 || end - start <= MAX_SMALL_BYTES) {
+    /* Valgrind follows a copy, but not a move of pages. */
+    if (roster.count == 1 || end - start <= MAX_SMALL_BYTES || checker_is_valgrind()) {
         segments_add_small(start, (size_t)max_int64(end - start, 0));
         return;
     }
@@ -77,6 +79,19 @@ static inline char *saved_data_of(struct process *process)
     return process->saved_data;
 }
 
+size_t segments_bytes_each(void)
+{
+    return clean_data.count;
+}
+
+static ALWAYS_INLINE void copy_segment(void *to, const void *from, size_t bytes)
+{
+    if (checker_is_sanitizer())
+        copy_unchecked(to, from, bytes);
+    else
+        copy_bytes(to, from, bytes);
+}
+
 void segments_swap(struct process *leaving, struct process *entering)
 {
     char *out = leaving ? saved_data_of(leaving) : NULL;
@@ -87,8 +102,8 @@ void segments_swap(struct process *leaving, struct process *entering)
             continue;
         }
         if (out)
-            copy_bytes(out + segment->offset, segment->start, segment->bytes);
-        copy_bytes(segment->start, in + segment->offset, segment->bytes);
+            copy_segment(out + segment->offset, segment->start, segment->bytes);
+        copy_segment(segment->start, in + segment->offset, segment->bytes);
     }
 }
 
@@ -105,13 +120,14 @@ void *process_locate_saved(struct process *process, const void *address, size_t 
     return saved_data_of(process) + segment->offset + offset;
 }
 
-static uint64_t add_to_digest(uint64_t digest, const char *start, size_t bytes)
+NOT_SANITIZED static uint64_t add_to_digest(uint64_t digest, const char *start, size_t bytes)
 {
-    for (size_t done = 0; done < bytes; done += sizeof digest) {
-        uint64_t word = 0;
-        copy_bytes(&word, start + done, bytes - done < sizeof word ? bytes - done : sizeof word);
-        digest = hash_word(digest + word);
-    }
+    typedef uint64_t any_word __attribute__((aligned(1), may_alias));
+    size_t done = 0;
+    for (; bytes - done >= sizeof digest; done += sizeof digest)
+        digest = hash_word(digest + *(const any_word *)(start + done));
+    for (; done < bytes; done++)
+        digest = hash_word(digest + (unsigned char)start[done]);
     return digest;
 }
 
@@ -121,5 +137,6 @@ uint64_t process_digest(const void *others, size_t bytes)
     vector_each (segment, &segments)
         if (!segment->large)
             digest = add_to_digest(digest, segment->start, segment->bytes);
+    checker_note_defined(&digest, sizeof digest);
     return digest;
 }

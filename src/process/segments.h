@@ -14,3 +14,6 @@ void segments_add_small(void *start, size_t bytes);
 
 /* `leaving` is null the first time. */
 void segments_swap(struct process *leaving, struct process *entering);
+
+/* What each process is sure to need for its copy of them. */
+size_t segments_bytes_each(void);

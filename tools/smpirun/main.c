@@ -7,6 +7,7 @@
 #include "help.h"
 #include "supervise.h"
 #include "views.h"
+#include "wrapper.h"
 
 static int run(struct launch *launch, struct diag *diag)
 {
@@ -20,8 +21,12 @@ static int run(struct launch *launch, struct diag *diag)
     char *libraries = install_path("lib");
     handover_send(&launch->our_words, libraries);
     memory_free(libraries);
-    vector_push(&launch->program, NULL);
-    return supervise(launch->program.items, launch->config.show_summary, diag);
+    text_list command = {0};
+    int status = wrapper_make_command(launch, &command, diag)
+                     ? supervise(command.items, launch, diag)
+                     : EXIT_BAD_INPUT;
+    vector_free(&command);
+    return status;
 }
 
 int main(int argc, char **argv)

@@ -59,7 +59,7 @@ static int status_after_signal(int signal, const sigset_t *mask, struct diag *di
     return EXIT_SIGNAL_BASE + signal;
 }
 
-int supervise(char **command, bool shows_progress, struct diag *diag)
+int supervise(char **command, const struct launch *launch, struct diag *diag)
 {
     sigset_t watched;
     sigset_t mask;
@@ -77,16 +77,18 @@ int supervise(char **command, bool shows_progress, struct diag *diag)
     }
 
     bool has_simulated = false;
+    bool shows_progress = launch->config.show_summary && !launch->wrapper;
     int status = wait_for(child, &watched, progress_start(shows_progress), &has_simulated);
     if (WIFSIGNALED(status))
         return status_after_signal(WTERMSIG(status), &mask, diag);
     status = WEXITSTATUS(status);
-    if (!has_simulated && status == EXIT_NOT_FOUND && binary_explain_no_start(command[0], diag))
+    if (!has_simulated && status == EXIT_NOT_FOUND &&
+        binary_explain_no_start(launch->program.items[0], diag))
         return EXIT_BAD_INPUT;
     if (has_simulated || status == EXIT_NOT_FOUND || status == EXIT_CANNOT_EXECUTE)
         return status;
-    diag_error(diag, COMMAND_LINE, "%s ran once, as an ordinary program: nothing was simulated",
-               command[0]);
+    diag_error(diag, COMMAND_LINE, "%s %s: nothing was simulated", command[0],
+               launch->wrapper ? "has ended" : "ran once, as an ordinary program");
     diag_hint(diag, "link the program with smpicc, and without -static");
     return status ? status : EXIT_BAD_INPUT;
 }

@@ -2,7 +2,7 @@
  * never started a simulation. */
 #pragma once
 
-#include "base/diag.h"
+#include "base/command_line.h"
 
 /* Runs a command to its end, passing on the signals that would end us. Returns the exit status. */
-int supervise(char **command, bool shows_progress, struct diag *diag);
+int supervise(char **command, const struct launch *launch, struct diag *diag);

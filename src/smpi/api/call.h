@@ -4,6 +4,7 @@
  * until call_resume(). */
 #pragma once
 
+#include "smpi/api/analysis/analysis.h"
 #include "smpi/api/job.h"
 #include "smpi/api/sampling.h"
 #include "smpi/core/comm.h"
@@ -72,8 +73,8 @@ static ALWAYS_INLINE struct call call_enter(const char *name)
         struct call_record head;                                                                   \
         int64_t values[(count) + !(count)];                                                        \
     } record = {{labels, program_caller(__builtin_return_address(0))}, {__VA_ARGS__}};             \
-    (call).record = &record.head;                                                                  \
-    if (is_entered)                                                                                \
+    (call).record = HAS_CHECKS ? &record.head : NULL;                                              \
+    if (HAS_CHECKS && (is_entered))                                                                \
     (call).rank->call_record = &record.head
 
 static inline void call_resume(const struct call *call)
@@ -114,8 +115,11 @@ static inline void *call_temporary(struct call *call, size_t bytes)
 static inline int call_new_handle(const struct call *call, enum handle_kind kind,
                                   const void *object)
 {
-    return handle_create(job_of(call->rank)->handles, kind, (void *)object,
-                         call->rank->process.index);
+    int handle =
+        handle_create(job_of(call->rank)->handles, kind, (void *)object, call->rank->process.index);
+    if (world_is_inspected(call->rank->world))
+        analysis_note_handle(call->rank, handle);
+    return handle;
 }
 
 static inline void *call_object(const struct call *call, enum handle_kind kind, int handle)
@@ -133,8 +137,11 @@ static inline void *own_object(enum handle_kind kind, int handle)
 /* Ends the life of a handle, unless it is predefined. Returns `null`. */
 static inline int handle_drop(const struct call *call, int handle, int null)
 {
-    if (!handle_is_predefined(handle))
-        handle_release(job_of(call->rank)->handles, handle);
+    if (handle_is_predefined(handle))
+        return null;
+    if (world_is_inspected(call->rank->world))
+        analysis_forget_handle(call->rank, handle);
+    handle_release(job_of(call->rank)->handles, handle);
     return null;
 }
 

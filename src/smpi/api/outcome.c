@@ -1,12 +1,15 @@
 #include "smpi/api/outcome.h"
 
 #include "base/text.h"
+#include "smpi/api/analysis/analysis.h"
+#include "smpi/api/diagnosis/checked_run.h"
 #include "smpi/api/diagnosis/crash.h"
 #include "smpi/api/diagnosis/deadlock.h"
 #include "smpi/api/diagnosis/whereabouts.h"
 #include "smpi/api/diagnosis/wording.h"
 #include "smpi/core/task.h"
 
+#include <errno.h>
 #include <signal.h>
 
 enum { GRACE_SECONDS = 1, INDENT = 2 };
@@ -66,6 +69,7 @@ static void report_failed_exits(const struct failed_exits *failed)
 
 static void report_crash(const struct job *job, const struct fatal_signal *signal)
 {
+    int last_error = errno;
     const struct sim *sim = &job->world.sim;
     const struct rank *rank = sim->running && process_on_main_thread ? actor_rank(sim->running)
                                                                      : rank_of(process_resident);
@@ -84,7 +88,7 @@ static void report_crash(const struct job *job, const struct fatal_signal *signa
         rank_backtrace(rank, NULL, &backtrace);
     char *cause = NULL;
     if (!is_overflow)
-        word_crash_cause(&cause, signal, &backtrace);
+        word_crash_cause(&cause, signal, &backtrace, last_error);
     print(cause);
     print_call_and_backtrace(rank, &backtrace);
 }
@@ -129,6 +133,7 @@ void outcome_note_exit(const struct rank *rank, int status)
     struct job *job = job_of(rank);
     struct failed_exits *failed = &job->failed;
     struct sim *sim = &rank->world->sim;
+    checked_run_note_exit(rank);
     /* A program that runs alone has nobody to leave waiting. */
     if (status == 0 && (rank->init_stage != RANK_ACTIVE || !job->is_from_smpirun))
         return;
@@ -181,6 +186,8 @@ static int report_end(struct job *job, char *deadlock)
     if (deadlock)
         return EXIT_DEADLOCK;
     print(unreceived_explain(world));
+    print(analysis_explain_leaks(job));
+    checked_run_note_success();
     return 0;
 }
 

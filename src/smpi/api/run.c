@@ -5,6 +5,9 @@
 #include "process/heap.h"
 #include "process/machine_speed.h"
 #include "process/objects.h"
+#include "process/segments.h"
+#include "smpi/api/analysis/analysis.h"
+#include "smpi/api/diagnosis/room.h"
 #include "smpi/api/hybrid.h"
 #include "smpi/api/job.h"
 #include "smpi/api/outcome.h"
@@ -46,6 +49,7 @@ static bool prepare(struct run *run, const struct handover *handover, struct dia
                                : machine_speed();
     run->machine.may_spawn = objects_mention("mpi_comm_spawn");
     if (!machine_load(&run->machine, launch, handover->directory, builtin_speed, diag) ||
+        !room_suffices(config, (int)run->machine.hosts.count, 0, diag) ||
         !selection_init(&run->selection, launch, handover->directory, diag))
         return false;
 
@@ -55,6 +59,7 @@ static bool prepare(struct run *run, const struct handover *handover, struct dia
     run->job.universe = &run->machine.universe;
     world->collectives = &run->selection;
     world->fail = outcome_fail;
+    analysis_setup(&run->job);
     if (handover->is_from_smpirun)
         hybrid_prepare(&world->teams, launch, diag);
     if (config->simulate_computation || !launch->platform)
@@ -93,6 +98,10 @@ int run_program(const struct program *program, const struct handover *handover)
     shared_memory_setup(world->config);
     process_setup(program, &world->ranks[0].process, sizeof(struct rank), world->capacity,
                   services_for(&run->job));
+    if (!room_suffices(world->config, world->size, segments_bytes_each(), &diag)) {
+        diag_print(&diag);
+        return finish_run(&run->job, EXIT_BAD_INPUT);
+    }
     for (int i = 0; i < world->size; i++)
         actor_start(&world->ranks[i].actor, &world->sim, run_rank);
     world_play_profiles(world);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "process/libc/interpose.h"
 #include "process/objects.h"
+#include "smpi/api/diagnosis/checked_run.h"
 #include "smpi/api/run.h"
 
 #include <string.h>
@@ -48,8 +49,10 @@ __attribute__((constructor)) static void hold_back_the_program(void)
     if (environ || !we_start_the_program())
         return;
     mpi_library = objects_find_needed(is_mpi_library);
-    if (mpi_library)
-        objects_hold_constructors();
+    if (!mpi_library)
+        return;
+    memory_exempt_from_leak_checks();
+    objects_hold_constructors();
 }
 
 static int simulate(int argc, char **argv, char **environment)
@@ -57,11 +60,15 @@ static int simulate(int argc, char **argv, char **environment)
     (void)environment;
     struct handover handover = handover_receive();
     const char *foreign = objects_find_needed(is_foreign_library);
-    if (!foreign)
-        process_end_run(run_program(&(struct program){program_main, argc, argv}, &handover));
     struct diag diag = {0};
-    diag_error(&diag, COMMAND_LINE, "%s was built for another MPI library (%s)", argv[0], foreign);
-    diag_hint(&diag, "install its build for MPICH, or build it again with Maquette's compilers");
+    if (foreign) {
+        diag_error(&diag, COMMAND_LINE, "%s was built for another MPI library (%s)", argv[0],
+                   foreign);
+        diag_hint(&diag,
+                  "install its build for MPICH, or build it again with Maquette's compilers");
+    } else if (checked_run_prepare(&diag)) {
+        process_end_run(run_program(&(struct program){program_main, argc, argv}, &handover));
+    }
     diag_print(&diag);
     return EXIT_BAD_INPUT;
 }

@@ -4,6 +4,11 @@
 
 #include "base/util.h"
 
+/* tools/benchmarks/checks.sh builds once without the default checks, to tell what they cost. */
+#ifndef HAS_CHECKS
+#define HAS_CHECKS true
+#endif
+
 enum argument_kind {
     ARGUMENT_ADDRESS = 'a',
     ARGUMENT_COMM = 'c',

@@ -90,7 +90,7 @@ static bool start_round(struct rank *rank, enum round round)
     watch->anchor = rank;
     watch->round_polls = watch->recurred = 0;
     watch->running = count_running(rank->world);
-    if (watch->running < 0 || activity_has_timer())
+    if (watch->running < 0 || !activity_sees_system_calls() || activity_has_timer())
         return false;
     if (round == ROUND_OF_MEMORY)
         watch->memory = digest_memory(rank->world);

@@ -15,7 +15,7 @@ void endless_polls_pause(struct world *world) RARELY_CALLED;
 /* The first and the last step of a poll. The second may block. */
 static inline void endless_polls_enter(struct rank *rank)
 {
-    if (UNLIKELY(rank->world->polls_before_look <= 0))
+    if (HAS_CHECKS && UNLIKELY(rank->world->polls_before_look <= 0))
         endless_polls_pause(rank->world);
 }
 
@@ -23,7 +23,7 @@ static inline void endless_polls_leave(struct rank *rank, bool succeeded)
 {
     if (succeeded)
         rank->world->activity++;
-    else if (UNLIKELY(--rank->world->polls_before_look <= 0))
+    else if (HAS_CHECKS && UNLIKELY(--rank->world->polls_before_look <= 0))
         endless_polls_look(rank);
 }
 

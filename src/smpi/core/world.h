@@ -59,9 +59,10 @@ struct world {
     int size, capacity; /* it grows when ranks are spawned */
     int hosts_used;
     bool has_overheads;
-    bool records_posts;    /* its stream has a listener for them */
-    struct tally *tally;   /* see record.h; null if nobody will ask */
-    struct stream *stream; /* likewise */
+    struct inspector *inspector; /* or null */
+    bool records_posts;          /* its stream has a listener for them */
+    struct tally *tally;         /* see record.h; null if nobody will ask */
+    struct stream *stream;       /* likewise */
 
     size_t polling_ranks;      /* those whose only event is the end of a poll */
     uint64_t activity;         /* counts messages, readings of a clock and polls that succeed */
@@ -104,10 +105,15 @@ static inline struct host_name rank_host_name(const struct rank *rank)
     return platform_host_name(rank->world->platform, rank->host);
 }
 
+static inline bool world_is_inspected(const struct world *world)
+{
+    return HAS_CHECKS && UNLIKELY(world->inspector);
+}
+
 static inline struct call_site rank_call_site(const struct rank *rank)
 {
     return (struct call_site){rank->call_name,
-                              rank->call_record ? rank->call_record->caller : NULL};
+                              HAS_CHECKS && rank->call_record ? rank->call_record->caller : NULL};
 }
 
 _Noreturn void rank_fail(struct rank *rank, int status, const char *format, ...)

@@ -68,9 +68,23 @@ RARELY_CALLED static void refuse(struct call *call, const struct meeting *meetin
                        text_format(" with %ld bytes", theirs.bytes));
 }
 
+RARELY_CALLED static void analyse(struct endpoint *endpoint, enum call_form form,
+                                  enum coll_operation operation, const struct coll_args *args,
+                                  int64_t bytes)
+{
+    bool is_root = endpoint->rank == args->root;
+    bool is_sent = args->op || (operation == COLL_GATHER && !is_root) ||
+                   (operation == COLL_SCATTER && is_root);
+    analysis_note_collective(endpoint, operation, args,
+                             is_sent ? args->send.span.type : args->receive.span.type, bytes,
+                             form != FORM_BLOCKING);
+}
+
 inline void check_agreement(struct call *call, enum call_form form, enum coll_operation operation,
                             const struct coll_args *args)
 {
+    if (!HAS_CHECKS)
+        return;
     struct meeting *meeting = call->endpoint->next_meeting;
     int64_t own = NO_SIZE;
     struct call_terms terms = {
@@ -86,4 +100,6 @@ inline void check_agreement(struct call *call, enum call_form form, enum coll_op
     else if (UNLIKELY(memcmp(&terms, &meeting->terms, sizeof terms) != 0) &&
              meeting->operation == (int)operation && meeting->root == args->root)
         refuse(call, meeting, terms);
+    if (world_is_inspected(call->rank->world))
+        analyse(call->endpoint, form, operation, args, terms.bytes);
 }

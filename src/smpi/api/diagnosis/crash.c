@@ -1,8 +1,10 @@
 #include "smpi/api/diagnosis/crash.h"
 
+#include "base/memory_limits.h"
 #include "base/text.h"
 #include "process/source_line.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <string.h>
 #include <ucontext.h>
@@ -61,7 +63,7 @@ static const char *cause_of_abort(const struct backtrace *backtrace)
 }
 
 void word_crash_cause(char **text, const struct fatal_signal *signal,
-                      const struct backtrace *backtrace)
+                      const struct backtrace *backtrace, int last_error)
 {
     enum { WRITE_FAULT = 1 << 1, FETCH_FAULT = 1 << 4 }; /* in x86's code of a page fault */
     const char *cause = NULL;
@@ -81,4 +83,8 @@ void word_crash_cause(char **text, const struct fatal_signal *signal,
     }
     if (cause)
         text_append(text, "  cause: %s\n", cause);
+    struct memory_limit limit = memory_limit_on_addresses();
+    if (last_error == ENOMEM && limit.name)
+        text_append(text, "  hint: memory had been refused; %s allows %.0f KiB for all the ranks\n",
+                    limit.name, limit.bytes / 1024);
 }

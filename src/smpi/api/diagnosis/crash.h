@@ -8,4 +8,4 @@
 bool crash_is_overflow(const struct sim *sim, const struct fatal_signal *signal);
 /* Adds a line that gives the cause, if more is known of it than the signal's name. */
 void word_crash_cause(char **text, const struct fatal_signal *signal,
-                      const struct backtrace *backtrace);
+                      const struct backtrace *backtrace, int last_error);

@@ -78,12 +78,36 @@ static void word_near_misses(char **text, const struct needs *needs)
         text_append(text, "  more near misses: %d\n", found - MAX_NEAR_MISSES);
 }
 
+/* The standard allows both, so a program that needs otherwise is wrong, even if it usually works.
+ */
+static void word_strictness(char **text, const struct config *config, const struct needs *needs)
+{
+    const struct need *short_send = NULL;
+    bool has_collective = false;
+    vector_each (need, &needs->list) {
+        if (!short_send && need->kind == NEED_RECEIVER &&
+            (double)need->bytes < config->detached_below)
+            short_send = need;
+        has_collective |= need->kind == NEED_COLLECTIVE;
+    }
+    if (short_send && config->buffering == BUFFERING_ZERO)
+        text_append(text,
+                    "  note: no send is buffered in this run; a program may not rely on it, "
+                    "even for the %ld bytes of rank %d\n",
+                    short_send->bytes, short_send->rank->process.index);
+    if (has_collective && config->collectives_synchronise)
+        text_append(text,
+                    "  note: every collective call synchronises in this run; a program may not "
+                    "rely on leaving one early\n");
+}
+
 char *deadlock_explain(struct world *world)
 {
     char *text = NULL;
     struct needs needs = needs_gather(world);
     word_chain(&text, world, &needs);
     word_near_misses(&text, &needs);
+    word_strictness(&text, world->config, &needs);
     word_whereabouts(&text, world, &needs, NULL, true);
     needs_destroy(&needs);
     return text;
