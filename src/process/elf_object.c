@@ -175,6 +175,13 @@ void elf_hold_constructors(struct elf_object *object)
     object->fini_count = take_count(object, DT_FINI_ARRAYSZ);
 }
 
+void elf_run_first_constructor(const struct elf_object *object)
+{
+    void (**functions)(void) = (void *)entry_address(object, DT_INIT_ARRAY);
+    if (object->init_count > 0)
+        functions[0]();
+}
+
 void elf_run_constructors(const struct elf_object *object, int argc, char **argv)
 {
     void (**functions)(int, char **, char **) = (void *)entry_address(object, DT_INIT_ARRAY);

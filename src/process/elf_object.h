@@ -33,6 +33,7 @@ void elf_redirect(const struct elf_object *object, const char *name, void *funct
 
 /* Keeps the loader from running the object's constructors and destructors. */
 void elf_hold_constructors(struct elf_object *object);
+void elf_run_first_constructor(const struct elf_object *object);
 void elf_run_constructors(const struct elf_object *object, int argc, char **argv);
 void elf_run_destructors(const struct elf_object *object);
 

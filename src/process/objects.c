@@ -130,13 +130,24 @@ void objects_hold_constructors(void)
     vector_free(&seen);
 }
 
+/* The first constructor of GCC's runtimes identifies the processor, unless that has been done. It
+ * allocates nothing, so its result can be part of every process's first state. In a virtual
+ * machine, where CPUID traps, it would be most of a rank's start. */
+static void identify_processor_once(const struct elf_object *elf)
+{
+    if (elf_answers_to(elf, "libgcc_s.so.1") || elf_answers_to(elf, "libgfortran.so.5"))
+        elf_run_first_constructor(elf);
+}
+
 void objects_privatise(void)
 {
     vector_each (object, &objects) {
         if (!(*object)->is_privatised)
             folded_malloc_redirect(&(*object)->elf);
-        if ((*object)->is_private && !(*object)->is_privatised)
+        if ((*object)->is_private && !(*object)->is_privatised) {
+            identify_processor_once(&(*object)->elf);
             elf_privatise(&(*object)->elf);
+        }
         (*object)->is_privatised = true;
     }
 }
