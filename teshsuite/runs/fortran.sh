@@ -33,20 +33,21 @@ for case in "MPI_Isend(a(::2), 5, MPI_INTEGER, 0, 0, MPI_COMM_SELF, r):reach out
 done
 
 # Built with MPICH, with and without position-independent code.
-for program in fixed_form.f:-no-pie use_mpi.f90:-pie; do
-    gfortran -w -fallow-argument-mismatch "${program#*:}" -I$mpich_headers "$sources/${program%:*}" \
+for program in fixed_form.f:-no-pie:3 use_mpi.f90:-pie:3 use_mpi_f08.f90:-no-pie:2; do
+    IFS=: read -r source flag ranks <<<"$program"
+    gfortran -w -fallow-argument-mismatch "$flag" -I$mpich_headers "$sources/$source" \
         "$sources/check.f90" -lmpichfort -lmpich -o prebuilt
-    run -np 3 ./prebuilt
+    run -np "$ranks" ./prebuilt
     expect_ok
 done
 
-# Every procedure of MPICH's. It calls the large-count form of mpi_send_f08ts mpi_send_f08ts_large.
+# Every procedure of MPICH's.
 procedures_of() {
-    nm -D --defined-only "$1" | sed -n 's/.* \(mpi_[a-z0-9_]*[a-z0-9]\)_$/\1/p' |
-        sed 's/_\(f08\|f08ts\)_large$/_c_\1/; s/_f08ts$/_f08/' | sort -u
+    nm -D --defined-only "$1" |
+        awk '$3 ~ /^(mpi|pmpir)_.*[^_]_$|^__mpi_f08_(callbacks|link_constants)|^__mpi_.*(eq|eq_f|eq_f08|sizeof_.*)$/ { print $3 }' | sort
 }
-procedures_of $mpich_library | grep -v ^mpi_delete_error_ >theirs.txt # misnamed MPIX_ ones
-(($(wc -l <theirs.txt) > 900)) || fail "too few procedures are compared"
+procedures_of $mpich_library | grep -v _delete_error_ >theirs.txt # misnamed MPIX_ ones
+(($(wc -l <theirs.txt) > 1500)) || fail "too few procedures are compared"
 procedures_of "$build/lib/libmaquette.so" | comm -13 - theirs.txt >out
 expect_whole out ""
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Programs as Debian ships them, MPICH's C++ bindings, and the binaries that we must refuse.
-# packages: libmpich-dev netpipe-mpich2 libscalapack-mpich2.2 gfortran
+# packages: libmpich-dev netpipe-mpich2 libscalapack-mpich2.2
 # unpacked: scalapack-mpi-test scalapack-test-common
 # shellcheck source=teshsuite/harness.sh
 source "$(dirname "$0")/../harness.sh"
@@ -50,13 +50,10 @@ expect_refusal ./user "nor its libraries have: MPI_Of_tomorrow" "Maquette has MP
 build_against libgone.so.1 gone
 expect_refusal ./user "not found: libgone.so.1" LD_LIBRARY_PATH
 
-echo 'use mpi_f08; call MPI_Init(); print *, MPI_COMM_WORLD == MPI_COMM_SELF; end' >modern.f90
-gfortran $mpich modern.f90 -lmpichfort -lmpich -o modern
-expect_refusal ./modern "MPICH's module mpi_f08" smpif90
-
 # As an interpreter loads its extension.
 printf '#include <mpi.h>\nint start(void) { return MPI_Init(0, 0); }\n' >extension.c
 cc $mpich -shared -fPIC extension.c -lmpich -o extension.so
 printf '#include <dlfcn.h>\nint main(void) { return ((int (*)(void))dlsym(dlopen("./extension.so", RTLD_NOW), "start"))(); }\n' >host.c
 cc host.c -o host
 expect_refusal ./host "loaded MPI only after its start" "link the executable itself"
+(($(grep -c error: err) == 1)) || fail "one message is enough"

@@ -128,7 +128,7 @@ static void note_missing(struct missing *missing, const char *name)
 
 struct needs {
     struct missing libraries, symbols;
-    bool is_for_open_mpi, uses_mpich_f08;
+    bool is_for_open_mpi;
 };
 
 static struct needs read_needs(FILE *trace)
@@ -144,7 +144,6 @@ static struct needs read_needs(FILE *trace)
             continue;
         note_missing(&needs.symbols, symbol);
         needs.is_for_open_mpi |= text_after(symbol, "ompi_") != NULL;
-        needs.uses_mpich_f08 |= text_after(symbol, "__mpi_f08_") != NULL;
     }
     free(line);
     return needs;
@@ -160,12 +159,6 @@ static void explain(const char *name, const struct needs *needs, struct diag *di
         diag_error(diag, COMMAND_LINE, "%s needs libraries that are not found: %s", name,
                    libraries);
         diag_hint(diag, "install them, or name their folder in LD_LIBRARY_PATH");
-    } else if (needs->uses_mpich_f08) {
-        diag_error(diag, COMMAND_LINE,
-                   "%s was built with MPICH's module mpi_f08, which is no part "
-                   "of its binary interface",
-                   name);
-        diag_hint(diag, "build it again with smpif90");
     } else {
         diag_error(diag, COMMAND_LINE,
                    "%s needs symbols that neither Maquette nor its libraries "

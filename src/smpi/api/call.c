@@ -1,5 +1,6 @@
 #include "smpi/api/call.h"
 
+#include "base/handover.h"
 #include "base/text.h"
 
 const void *fortran_caller;
@@ -10,6 +11,7 @@ void call_refuse_outsider(const char *name)
         process_fail(EXIT_RUN_FAILED, text_format("calls %s from a thread other than its main one\n"
                                                   "  hint: Maquette offers MPI_THREAD_FUNNELED",
                                                   name));
+    handover_receive(); /* or smpirun would add a vaguer message of its own */
     fprintf(stderr,
             "smpirun: error: %s was called by a program that loaded MPI only after its start, as "
             "Python does, so it cannot be made into ranks\n"

@@ -51,6 +51,18 @@ local function definition(procedure, is_f08)
         table.concat(body, "\n    "))
 end
 
+-- Those of MPICH's `use mpi_f08` that are not the standard's. Before its version 4.1, a large count
+-- was told by a suffix.
+local function mpich_f08_names(procedure)
+    local profiled = "P" .. procedure.prefix:gsub("_", "R_")
+    local names = { profiled .. procedure.f08_name }
+    if procedure.is_large then
+        local name = procedure.f08_name:gsub("_c(_f08t?s?)$", "%1_large")
+        table.move({ procedure.prefix .. name, profiled .. name }, 1, 2, 2, names)
+    end
+    return names
+end
+
 local function source(procedures)
     local lines = { '/* Generated from tools/bindings/. */\n\n#include "smpi/api/fortran/bindings.h"' }
     for _, procedure in ipairs(procedures) do
@@ -62,6 +74,9 @@ local function source(procedures)
                 table.insert(lines, ("\nstatic %s %s%s"):format(procedure.result or "void", symbol, text))
             end
             table.insert(lines, ("FORTRAN_NAMES(%s, %s);"):format(symbol, defined[text]))
+            for _, other in ipairs(is_f08 and mpich_f08_names(procedure) or {}) do
+                table.insert(lines, ("EXPORT_AS(%s_, %s);"):format(other:lower(), defined[text]))
+            end
         end
         if not procedure.is_large then
             define(false, procedure.name)

@@ -3,6 +3,11 @@
 #include "base/memory.h"
 #include "smpi/api/fortran/names.h"
 
+#define IN_MPICH_F08(name) __mpi_f08_callbacks_MOD_##name
+#define CALLBACK_NAMES(name, function)                                                             \
+    EXTERNAL_NAMES(name, function);                                                                \
+    EXPORT_AS(IN_MPICH_F08(name), function)
+
 /* The predefined callbacks of attributes */
 
 static void copy_nothing(void *object, void *key, void *state, void *in, void *out, int *flag,
@@ -38,9 +43,9 @@ static void delete_nothing(void *object, void *key, void *value, void *state, in
 }
 
 #define ATTRIBUTE_CALLBACKS(prefix, copy)                                                          \
-    EXTERNAL_NAMES(prefix##_dup_fn, copy);                                                         \
-    EXTERNAL_NAMES(prefix##_null_copy_fn, copy_nothing);                                           \
-    EXTERNAL_NAMES(prefix##_null_delete_fn, delete_nothing)
+    CALLBACK_NAMES(prefix##_dup_fn, copy);                                                         \
+    CALLBACK_NAMES(prefix##_null_copy_fn, copy_nothing);                                           \
+    CALLBACK_NAMES(prefix##_null_delete_fn, delete_nothing)
 
 ATTRIBUTE_CALLBACKS(mpi, copy_integer);
 ATTRIBUTE_CALLBACKS(mpi_comm, copy_address);
@@ -52,8 +57,8 @@ ATTRIBUTE_CALLBACKS(mpi_win, copy_address);
 static void no_conversion(void)
 {
 }
-EXTERNAL_NAMES(mpi_conversion_fn_null, no_conversion);
-EXTERNAL_NAMES(mpi_conversion_fn_null_c, no_conversion);
+CALLBACK_NAMES(mpi_conversion_fn_null, no_conversion);
+CALLBACK_NAMES(mpi_conversion_fn_null_c, no_conversion);
 
 /* The count's low half comes first, so its address serves for an int too. */
 typedef void conversion(void *buffer, MPI_Datatype *type, MPI_Count *count, void *in_file,
@@ -94,7 +99,9 @@ static int extent_with(MPI_Datatype type, MPI_Aint *extent, void *subject)
 static bool converts(void *function)
 {
     return function != mpi_conversion_fn_null_ && function != mpi_conversion_fn_null__ &&
-           function != mpi_conversion_fn_null_c_ && function != mpi_conversion_fn_null_c__;
+           function != mpi_conversion_fn_null_c_ && function != mpi_conversion_fn_null_c__ &&
+           function != IN_MPICH_F08(mpi_conversion_fn_null) &&
+           function != IN_MPICH_F08(mpi_conversion_fn_null_c);
 }
 
 int fortran_Register_datarep(const char *name, void *read, void *write, void *extent_of,

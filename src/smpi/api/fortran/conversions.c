@@ -8,7 +8,12 @@
 struct special_buffers mpipriv1_ COMMON_BLOCK;
 struct special_arrays mpipriv2_ COMMON_BLOCK;
 struct special_words mpiprivc_ COMMON_BLOCK;
-int mpifcmb5_ COMMON_BLOCK, mpifcmb9_ COMMON_BLOCK;
+int mpifcmb5_ COMMON_BLOCK, mpifcmb9_ COMMON_BLOCK, mpifcmba_ COMMON_BLOCK;
+
+int MPIR_F08_MPI_BOTTOM, MPIR_F08_MPI_IN_PLACE;
+MPI_Status MPIR_F08_MPI_STATUS_IGNORE_OBJ, MPIR_F08_MPI_STATUSES_IGNORE_OBJ;
+int MPICH_F08(unweighted), MPICH_F08(weights_empty), MPICH_F08(errcodes_ignore);
+char MPICH_F08(argv_null), MPICH_F08(argvs_null);
 
 MPI_Fint *MPI_F_STATUS_IGNORE = (MPI_Fint *)&mpipriv1_.status_ignore;
 MPI_Fint *MPI_F_STATUSES_IGNORE = (MPI_Fint *)&mpipriv2_.statuses_ignore;
@@ -79,14 +84,14 @@ char **fortran_words(text_list *temporaries, const char *words, size_t length, i
 
 char **fortran_argv(text_list *temporaries, const char *words, size_t length)
 {
-    return words == &mpiprivc_.argv_null ? NULL
-                                         : words_until_blank(temporaries, words, length, length);
+    bool is_null = words == &mpiprivc_.argv_null || words == &MPICH_F08(argv_null);
+    return is_null ? NULL : words_until_blank(temporaries, words, length, length);
 }
 
 /* A command's words are a row of the array, which is stored by columns. */
 char ***fortran_argvs(text_list *temporaries, const char *words, size_t length, int count)
 {
-    if (words == &mpiprivc_.argvs_null || count <= 0)
+    if (words == &mpiprivc_.argvs_null || words == &MPICH_F08(argvs_null) || count <= 0)
         return NULL;
     char ***lists = zeroed(temporaries, (size_t)count, sizeof *lists);
     for (size_t i = 0; i < (size_t)count; i++)

@@ -21,32 +21,44 @@ extern struct special_words {
     char argvs_null, argv_null;
 } mpiprivc_;
 extern int mpifcmb5_, mpifcmb9_; /* MPI_UNWEIGHTED and MPI_WEIGHTS_EMPTY */
+extern int mpifcmba_; /* MPI_BUFFER_AUTOMATIC, which every user of a later mpif.h links */
+
+/* The same constants in MPICH's `use mpi_f08`. */
+#define MPICH_F08(name) __mpi_f08_link_constants_MOD_mpi_##name
+extern int MPIR_F08_MPI_BOTTOM, MPIR_F08_MPI_IN_PLACE;
+extern MPI_Status MPIR_F08_MPI_STATUS_IGNORE_OBJ, MPIR_F08_MPI_STATUSES_IGNORE_OBJ;
+extern int MPICH_F08(unweighted), MPICH_F08(weights_empty), MPICH_F08(errcodes_ignore);
+extern char MPICH_F08(argv_null), MPICH_F08(argvs_null);
 #pragma GCC visibility pop
 
 static inline void *fortran_buffer(void *buffer)
 {
-    return buffer == &mpipriv1_.in_place ? MPI_IN_PLACE
-           : buffer == &mpipriv1_.bottom ? MPI_BOTTOM
-                                         : buffer;
+    if (buffer == &mpipriv1_.in_place || buffer == &MPIR_F08_MPI_IN_PLACE)
+        return MPI_IN_PLACE;
+    return buffer == &mpipriv1_.bottom || buffer == &MPIR_F08_MPI_BOTTOM ? MPI_BOTTOM : buffer;
 }
 
 /* Or an array of them. */
 static inline MPI_Status *fortran_status(MPI_Status *status)
 {
-    bool is_ignored = status == &mpipriv1_.status_ignore || status == &mpipriv2_.statuses_ignore;
+    bool is_ignored = status == &mpipriv1_.status_ignore || status == &mpipriv2_.statuses_ignore ||
+                      status == &MPIR_F08_MPI_STATUS_IGNORE_OBJ ||
+                      status == &MPIR_F08_MPI_STATUSES_IGNORE_OBJ;
     return is_ignored ? MPI_STATUS_IGNORE : status;
 }
 
 static inline int *fortran_weights(int *weights)
 {
-    return weights == &mpifcmb5_   ? MPI_UNWEIGHTED
-           : weights == &mpifcmb9_ ? MPI_WEIGHTS_EMPTY
-                                   : weights;
+    if (weights == &mpifcmb5_ || weights == &MPICH_F08(unweighted))
+        return MPI_UNWEIGHTED;
+    return weights == &mpifcmb9_ || weights == &MPICH_F08(weights_empty) ? MPI_WEIGHTS_EMPTY
+                                                                         : weights;
 }
 
 static inline int *fortran_error_codes(int *codes)
 {
-    return codes == &mpipriv2_.errcodes_ignore ? NULL : codes;
+    return codes == &mpipriv2_.errcodes_ignore || codes == &MPICH_F08(errcodes_ignore) ? NULL
+                                                                                       : codes;
 }
 
 /* The indices that a call has given, if it has. */

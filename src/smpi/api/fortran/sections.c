@@ -162,10 +162,3 @@ void *section_require_contiguous(const struct descriptor *array)
                                       "buffer to attach, which must be contiguous");
     return fortran_buffer(array->base);
 }
-
-static void size_of(const struct descriptor *array, int *size, int *ierror)
-{
-    *size = (int)array->element_bytes;
-    fortran_return(ierror, MPI_SUCCESS);
-}
-FORTRAN_NAMES(mpi_sizeof, size_of);
