@@ -1,4 +1,4 @@
-/* How a speed, a bandwidth, a latency or a state changes with time. docs/platforms.md has the
+/* How a speed, a bandwidth, a latency or a state changes with time. docs/platform-format.md has the
  * syntax. */
 #pragma once
 
