@@ -10,7 +10,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 tells how long it would take there.
 
 Its commands have the names of SimGrid's, so they are not on the path until:
- . ${usual_prefix}/share/maquette/activate.sh")
+source ${usual_prefix}/share/maquette/activate.sh")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_VERBATIM_VARIABLES ON)

@@ -39,7 +39,8 @@ _maquette_complete() {
     done < <(_maquette_words "$1" "$word" 2>/dev/null)
 }
 
+# zsh has no compopt, and so never adds a blank.
 for maquette_command in "$(dirname "$(realpath "${BASH_SOURCE[0]:-$0}")")"/../bash-completion/completions/smpi*; do
-    complete -o default -F _maquette_complete "${maquette_command##*/}"
+    complete -o default ${ZSH_VERSION:+-o} ${ZSH_VERSION:+nospace} -F _maquette_complete "${maquette_command##*/}"
 done
 unset maquette_command
