@@ -26,7 +26,7 @@ expect_columns() {
 
 # await COMMAND...: until it succeeds.
 await() {
-    local end=$((SECONDS + 120))
+    local end=$((SECONDS + 60))
     until "$@" &>/dev/null; do
         ((SECONDS < end)) || fail "this never succeeded: $*"
         sleep 0.05

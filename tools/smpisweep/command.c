@@ -1,6 +1,7 @@
 #include "command.h"
 
 #include "base/install_path.h"
+#include "base/option_value.h"
 #include "digest.h"
 #include "settings.h"
 #include "shared/program_path.h"
@@ -230,6 +231,13 @@ static const char *digest_of_file(const char *path)
     return entry->digest;
 }
 
+/* Such as the hostfile, or a file of rules. */
+static bool names_an_input(const struct config *config, enum option_index option)
+{
+    return config->is_given[option] && config_kind(option)->parse == value_parse_name &&
+           option != OPTION_trace_file && is_regular_file(config->texts[option]);
+}
+
 struct inputs command_inputs(const struct sweep *sweep, const struct point *point)
 {
     struct command command = {0};
@@ -245,10 +253,12 @@ struct inputs command_inputs(const struct sweep *sweep, const struct point *poin
         typed = digest_text(typed, *word);
 
     uint64_t contents = DIGEST_START;
-    const char *paths[] = {command.program, command.launch.platform, command.launch.config.hostfile,
-                           command.input};
+    const char *paths[] = {command.program, command.launch.platform, command.input};
     for (size_t i = 0; i < LENGTH(paths); i++)
         contents = digest_text(contents, digest_of_file(paths[i] ? paths[i] : ""));
+    for (enum option_index option = 0; option < OPTION_COUNT; option++)
+        if (names_an_input(&command.launch.config, option))
+            contents = digest_text(contents, digest_of_file(command.launch.config.texts[option]));
     command_destroy(&command);
 
     struct inputs inputs;

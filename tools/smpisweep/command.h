@@ -24,7 +24,7 @@ bool commands_check(const struct sweep *sweep, struct diag *diag);
 /* What a result depends on, as far as we can know. Each is a digest, in hexadecimal. */
 struct inputs {
     char command[17]; /* as it was typed, with the point's values */
-    char files[17];   /* the contents of the program, the platform, the hostfile and the input */
+    char files[17];   /* the contents of the program, platform, input and files of options */
 };
 
 /* A file is read once, however many points name it. */

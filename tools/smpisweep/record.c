@@ -69,8 +69,7 @@ static struct point *point_of(struct sweep *sweep, const struct row *row, struct
         diag_error(diag, where, "this result comes from another command");
     else if (!text_equals(inputs.files, row_cell(row, FILES)))
         diag_error(diag, where,
-                   "the program, the platform, the hostfile or the input has changed since this "
-                   "result");
+                   "the program, the platform or another input has changed since this result");
     else if (!read_result(row, &point->result))
         diag_error(diag, where, "this result is damaged");
     else

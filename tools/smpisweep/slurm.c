@@ -60,8 +60,7 @@ static bool write_script(const struct sweep *sweep, struct diag *diag)
     if (!directory)
         return diag_error(diag, COMMAND_LINE, "the working directory is gone");
     char *script =
-        text_format("#!/bin/sh\n#SBATCH --job-name=smpisweep\n#SBATCH --ntasks=1\n#SBATCH "
-                    "--output=%%A_%%a.log\n"
+        text_format("#!/bin/sh\n#SBATCH --job-name=smpisweep\n#SBATCH --ntasks=1\n"
                     "cd %s || exit\nexec %s -task \"$SLURM_ARRAY_TASK_ID\" %s\n",
                     text_for_shell(directory), text_for_shell(install_path("bin/smpisweep")),
                     text_for_shell_all(&sweep->own_words));
@@ -87,6 +86,19 @@ static char *tasks_with_work(const struct sweep *sweep)
     return ranges;
 }
 
+/* Slurm looks for patterns in the whole path, and has no way to write a backslash there. */
+static char *log_option(const char *folder)
+{
+    char *path = realpath(folder, NULL);
+    bool can_be_named = path && !strchr(path, '\\');
+    char *option = text_copy("--output=");
+    for (const char *byte = path; can_be_named && *byte; byte++)
+        text_append(&option, *byte == '%' ? "%%%c" : "%c", *byte);
+    text_append(&option, "%s", can_be_named ? "/%A_%a.log" : "/dev/null");
+    free(path);
+    return option;
+}
+
 bool slurm_submit(const struct sweep *sweep, struct diag *diag)
 {
     char *tasks = tasks_with_work(sweep);
@@ -98,7 +110,7 @@ bool slurm_submit(const struct sweep *sweep, struct diag *diag)
     if (sweep->width > 0)
         text_append(&tasks, "%%%d", sweep->width);
     text_list words = text_split("sbatch --parsable", " ");
-    vector_push(&words, text_format("--chdir=%s", folder));
+    vector_push(&words, log_option(folder));
     vector_each (option, &sweep->sbatch_options)
         vector_push(&words, text_copy(*option));
     vector_push(&words, text_format("--array=%s", tasks));
