@@ -62,6 +62,8 @@ file(READ src/process/speed_trial.h speed_trial)
 string(REPLACE "#include \"process/speed_trial.h\"\n" "${speed_trial}" measuring_program
     "${measuring_program}")
 file(CONFIGURE OUTPUT share/maquette/measure.c CONTENT "@measuring_program@" @ONLY)
+add_command(smpicoll)
+target_link_libraries(smpicoll PRIVATE m)
 add_command(smpisweep)
 add_dependencies(smpisweep smpirun)
 find_library(CSV_LIBRARY csv REQUIRED)

@@ -34,6 +34,12 @@ static int64_t binomial_reduce_segment(int ranks, int64_t bytes)
     return is_cut ? KIB(1) : 0;
 }
 
+static int64_t handshake_head(int ranks, int64_t bytes)
+{
+    (void)ranks;
+    return bytes > 92160 ? KIB(32) : KIB(1);
+}
+
 static void send_nothing(struct coll *coll, const struct coll_args *args,
                          const struct variant *variant)
 {
@@ -195,7 +201,7 @@ const struct algorithm algorithms[] = {
     {GATHERS, "ompi_basic_linear", flat_gather, {.one_by_one = true}, 0, "from each rank in turn"},
     {ONLY(GATHERV), "mpich4_linear", flat_gather, {.skips_empty = true}, 0,
      "at once, from the ranks that have data"},
-    {ONLY(GATHER), "ompi_linear_sync", handshake_gather, {0}, 0,
+    {ONLY(GATHER), "ompi_linear_sync", handshake_gather, {.segment_rule = handshake_head}, 0,
      "from each rank in turn, when it is asked"},
     {ONLY(GATHER), "ompi_binomial", binomial_gather, {0}, 0, "up a binomial tree"},
     {ONLY(GATHERV), "binomial", binomial_gatherv, {0}, 0, "up a binomial tree, the sizes first"},

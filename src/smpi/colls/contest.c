@@ -47,12 +47,17 @@ struct trial_result contest_try(const struct contest *contest, const struct entr
     return trial_run(contest->bench, &contest->call, entrant->choice, entrant->algorithm, deadline);
 }
 
+bool entrant_beats(const struct entrant *a, const struct entrant *b)
+{
+    return a->result.outcome == TRIAL_TIMED &&
+           (!b || a->result.seconds < b->result.seconds * (1 - 1e-9));
+}
+
 const struct entrant *contest_winner(const struct contest *contest)
 {
     const struct entrant *winner = NULL;
     vector_each (entrant, &contest->entrants)
-        if (entrant->result.outcome == TRIAL_TIMED &&
-            (!winner || entrant->result.seconds < winner->result.seconds))
+        if (entrant_beats(entrant, winner))
             winner = entrant;
     return winner;
 }
@@ -61,10 +66,15 @@ char *entrant_excuse(const struct entrant *entrant)
 {
     if (entrant->unmet_needs)
         return text_format("it needs %s", need_description(entrant->unmet_needs));
-    if (entrant->result.outcome == TRIAL_TOO_LARGE)
-        return text_format("it posts over %d requests at once, too many for a trial",
-                           MAX_TRIAL_POSTS);
-    return entrant->result.outcome == TRIAL_FAILED
-               ? text_copy("it needs a route that the platform lacks")
-               : NULL;
+    switch (entrant->result.outcome) {
+    case TRIAL_TOO_LARGE:
+        return text_format("it posts over %d GiB of requests at once, too many for a trial",
+                           MAX_TRIAL_GIB);
+    case TRIAL_FAILED:
+        return text_copy("it needs a route that the platform lacks");
+    case TRIAL_LOST:
+        return text_copy("its trial was killed, perhaps for lack of memory");
+    default:
+        return NULL;
+    }
 }

@@ -27,6 +27,8 @@ void contest_destroy(struct contest *contest);
 bool contest_settle(struct contest *contest, struct entrant *entrant);
 struct trial_result contest_try(const struct contest *contest, const struct entrant *entrant,
                                 double deadline);
+/* Whether `a` was timed, and is faster by more than rounding than `b`, which may be null. */
+bool entrant_beats(const struct entrant *a, const struct entrant *b);
 /* The first of the fastest; null if none was timed. */
 const struct entrant *contest_winner(const struct contest *contest);
 /* Such as "it needs a power of two"; null for one that was timed, or was only too slow. The caller

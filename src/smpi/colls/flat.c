@@ -47,11 +47,10 @@ void flat_gather(struct coll *coll, const struct coll_args *args, const struct v
 void handshake_gather(struct coll *coll, const struct coll_args *args,
                       const struct variant *variant)
 {
-    (void)variant;
     bool is_root = coll->rank == args->root;
     struct blocks row = is_root ? coll_stage(coll, &args->receive, 0)
                                 : blocks_repeating(coll_packed(coll, args->send.span, true));
-    int64_t head = block_bytes(&row, 0) > 92160 ? KIB(32) : KIB(1);
+    int64_t head = variant->segment_rule(coll->size, block_bytes(&row, 0));
     if (!is_root) {
         struct blocks parts = row_cut(row.span, 2, head);
         coll_receive(coll, args->root, span_phantom(0));

@@ -56,7 +56,7 @@ typedef void coll_function(struct coll *coll, const struct coll_args *args,
 
 /* flat.c: the root talks to each rank, at once or `one_by_one`; `skips_empty`. */
 coll_function flat_scatter, flat_bcast, flat_gather, flat_reduce, flat_barrier;
-coll_function handshake_gather;
+coll_function handshake_gather; /* `segment_rule`, for the head of a block */
 
 /* direct.c: each rank talks to each other. */
 coll_function direct_exchange,

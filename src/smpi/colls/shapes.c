@@ -68,6 +68,11 @@ static void chains(struct node *node, int count, int position, int size)
         add_child(node, position + 1, size);
 }
 
+int shape_chains(int size)
+{
+    return (int)min_int64(size / 2, MAX_CHAINS);
+}
+
 void shape_node(struct node *node, enum shape shape, int position, int size, bool far_first)
 {
     node->parent = MPI_PROC_NULL;
@@ -93,7 +98,7 @@ void shape_node(struct node *node, enum shape shape, int position, int size, boo
         break;
     case CHAIN:
     case CHAINS:
-        chains(node, shape == CHAIN ? 1 : (int)min_int64(size / 2, MAX_CHAINS), position, size);
+        chains(node, shape == CHAIN ? 1 : shape_chains(size), position, size);
         break;
     }
 }

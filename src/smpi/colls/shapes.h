@@ -10,8 +10,10 @@ enum shape {
     LEVEL_BINARY, /* on level L, children v + 2^L and v + 2^(L+1): one side odd, the other even */
     IN_ORDER,     /* the last of a range is its top, above the two halves of the others */
     CHAIN,
-    CHAINS, /* size / 2 chains, and at most 32, hang from the top */
+    CHAINS, /* shape_chains() of them hang from the top */
 };
+
+int shape_chains(int size);
 
 enum { MAX_CHILDREN = 64 };
 

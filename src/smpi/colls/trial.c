@@ -22,7 +22,6 @@ struct trial {
     const struct choice *choice;
     const struct algorithm *algorithm;
     struct participant *participants;
-    size_t posts;
     enum trial_outcome mishap;
 };
 
@@ -124,14 +123,21 @@ struct call_facts trial_facts(struct bench *bench, const struct trial_call *call
     return facts;
 }
 
+static size_t bytes_taken(const struct arena *arena)
+{
+    size_t bytes = 0;
+    vector_each (chunk, &arena->chunks)
+        bytes += chunk->bytes;
+    return bytes;
+}
+
 static void take_part(struct actor *actor)
 {
     struct rank *rank = CONTAINER_OF(actor, struct rank, actor);
     struct trial *trial = trial_of(rank);
     int index = (int)(rank - trial->world.ranks);
     /* Ranks start in order, each once the one before it has blocked. */
-    trial->posts += index > 0 ? trial->participants[index - 1].call.posted_count : 0;
-    if (trial->posts > MAX_TRIAL_POSTS)
+    if (bytes_taken(&rank->world->arena) > (size_t)MAX_TRIAL_GIB << 30)
         abandon(rank, TRIAL_TOO_LARGE);
 
     struct participant *self = &trial->participants[index];

@@ -4,8 +4,8 @@
 
 #include "smpi/colls/selection.h"
 
-/* The most sends and receives that a trial may have posted at its start: some gigabytes. */
-enum { MAX_TRIAL_POSTS = 1 << 23 };
+/* For the sends and receives that a trial posts at its start. */
+enum { MAX_TRIAL_GIB = 2 };
 
 /* Where trials run. Set the first four fields, and zero the rest. */
 struct bench {
@@ -30,7 +30,14 @@ struct trial_call {
     bool in_place;
 };
 
-enum trial_outcome { TRIAL_UNTRIED, TRIAL_TIMED, TRIAL_SLOWER, TRIAL_TOO_LARGE, TRIAL_FAILED };
+enum trial_outcome {
+    TRIAL_UNTRIED,
+    TRIAL_TIMED,
+    TRIAL_SLOWER,
+    TRIAL_TOO_LARGE,
+    TRIAL_FAILED,
+    TRIAL_LOST, /* with the process that ran it */
+};
 
 struct trial_result {
     enum trial_outcome outcome;
