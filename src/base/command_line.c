@@ -17,7 +17,7 @@
 const struct flag launch_flags[] = {
     {"-np", "-n", "N", OPTION_FLAG("smpi/np"), .help = "Number of ranks; by default one per slot."},
     {"-platform", NULL, "FILE", TEXT_FLAG(platform),
-     .help = "The machine, in SimGrid's XML; by default a built-in cluster."},
+     .help = "The machine, in SimGrid's XML or in Lua; by default a built-in cluster."},
     {"-set", NULL, "ID.ATTRIBUTE=VALUE", LIST_FLAG(changes),
      .help = "Change a cluster, host or link. ID may be a pattern, and VALUE a factor such as 2x."},
     {"-describe", NULL, NULL, ACTION_FLAG(LAUNCH_DESCRIBE),

@@ -21,13 +21,26 @@ static const struct unit prefixes[] = {
     {"giga", 1e9},  {"tera", 1e12},  {"peta", 1e15},  {"exa", 1e18},
     {"zeta", 1e21}, {"zetta", 1e21}, {"yotta", 1e24}, {0}};
 
-static const struct unit times[] = {{"s", 1},     {"ms", 1e-3},  {"us", 1e-6}, {"µs", 1e-6},
-                                    {"ns", 1e-9}, {"ps", 1e-12}, {"m", 60},    {"h", 3600},
-                                    {"d", 86400}, {"w", 604800}, {0}};
-static const struct unit bandwidths[] = {{"Bps", 1},     {"B/s", 1},       {"bps", 0.125},
-                                         {"b/s", 0.125}, {"bit/s", 0.125}, {0}};
+static const struct unit times[] = {
+    {"s", 1},   {"ms", 1e-3},   {"us", 1e-6},   {"µs", 1e-6},   {"μs", 1e-6}, /* the micro sign, and
+                                                                                 the Greek letter */
+    {"sec", 1}, {"msec", 1e-3}, {"usec", 1e-6}, {"nsec", 1e-9}, {"ns", 1e-9}, {"ps", 1e-12},
+    {"m", 60},  {"h", 3600},    {"d", 86400},   {"w", 604800},  {0}};
+static const struct unit bandwidths[] = {{"Bps", 1},
+                                         {"B/s", 1},
+                                         {"bps", 0.125},
+                                         {"b/s", 0.125},
+                                         {"bit/s", 0.125},
+                                         {"bits/s", 0.125},
+                                         {"Byte/s", 1},
+                                         {"Bytes/s", 1},
+                                         {"byte/s", 1},
+                                         {"bytes/s", 1},
+                                         {0}};
 static const struct unit sizes[] = {{"B", 1}, {"b", 0.125}, {0}};
-static const struct unit speeds[] = {{"f", 1}, {"flops", 1}, {"flop/s", 1}, {0}};
+static const struct unit speeds[] = {{"f", 1},     {"flops", 1},  {"flop/s", 1},
+                                     {"F", 1},     {"Flops", 1},  {"Flop/s", 1},
+                                     {"FLOPS", 1}, {"FLOP/s", 1}, {0}};
 
 static const struct {
     const char *name, *examples;

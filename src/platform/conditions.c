@@ -229,39 +229,3 @@ double conditions_link_joules(const struct conditions *conditions, const struct 
     return conditions->live && link->has_wattage ? live_link_joules(conditions->live, link->link)
                                                  : 0;
 }
-
-struct energy conditions_energy(const struct conditions *conditions)
-{
-    const struct platform *platform = conditions->platform;
-    struct energy energy = {platform->has_wattages};
-    for (int host = 0; energy.has_hosts && host < platform->hosts; host++)
-        energy.hosts += conditions_host_joules(conditions, host);
-    vector_each (traits, &platform->traits) {
-        energy.has_links |= (*traits)->has_wattage;
-        energy.links += conditions_link_joules(conditions, *traits);
-    }
-    return energy;
-}
-
-void conditions_print_energy(const struct conditions *conditions)
-{
-    const struct platform *platform = conditions->platform;
-    struct energy energy = conditions_energy(conditions);
-    for (int host = 0; energy.has_hosts && host < platform->hosts; host++)
-        if (platform_host_kind(platform, host)->wattages)
-            fprintf(stderr, "Energy of host %s: %.9g J\n", platform_host_name(platform, host).text,
-                    conditions_host_joules(conditions, host));
-    if (energy.has_hosts)
-        fprintf(stderr, "Energy of all hosts: %.9g J\n", energy.hosts);
-    vector_each (traits, &platform->traits)
-        if ((*traits)->has_wattage)
-            fprintf(stderr, "Energy of link %s: %.9g J\n",
-                    platform_link_name(platform, (*traits)->link).text,
-                    conditions_link_joules(conditions, *traits));
-    if (energy.has_links)
-        fprintf(stderr, "Energy of all links: %.9g J\n", energy.links);
-    if (!energy.has_hosts && !energy.has_links)
-        fputs("smpirun: notice: no energy is known: give hosts the property wattage_per_state, or "
-              "links wattage_range\n",
-              stderr);
-}

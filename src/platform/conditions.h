@@ -56,13 +56,3 @@ void conditions_check_host(struct conditions *conditions, int host);
 /* Energy since date 0. What has no wattage counts 0. */
 double conditions_host_joules(const struct conditions *conditions, int host);
 double conditions_link_joules(const struct conditions *conditions, const struct link_traits *link);
-
-struct energy {
-    bool has_hosts, has_links; /* whether any has a wattage */
-    double hosts;              /* of the whole platform, with those that run nothing */
-    double links;
-};
-
-struct energy conditions_energy(const struct conditions *conditions);
-/* Lists the energy of each host and link that has a wattage, on standard error. */
-void conditions_print_energy(const struct conditions *conditions);

@@ -5,16 +5,29 @@
 
 #include <string.h>
 
-/* Reads what follows a host's name. */
+static bool read_setting(const char *text, size_t key_length, char sign, int64_t *count)
+{
+    text += key_length + strspn(text + key_length, " \t");
+    return *text == sign && text_to_integer(text + 1, 1, MAX_RANKS, count);
+}
+
+/* Reads what follows a host's name. As in Open MPI, max_slots stands in for missing slots. */
 static bool read_slots(const char *rest, int64_t *slots)
 {
-    rest += strspn(rest, " \t");
-    const char *keyword_end = text_after(rest, "slots");
-    if (keyword_end)
-        rest = keyword_end + strspn(keyword_end, " \t");
-    else if (!*rest)
-        return true;
-    return *rest == (keyword_end ? '=' : ':') && text_to_integer(rest + 1, 1, MAX_RANKS, slots);
+    char *text = text_trim(text_copy(rest));
+    char *bound = strcasestr(text, "max_slots") ? strcasestr(text, "max_slots")
+                                                : strcasestr(text, "max-slots");
+    bool valid = true;
+    if (bound) {
+        valid = read_setting(bound, strlen("max_slots"), '=', slots);
+        *bound = '\0';
+    }
+    if (valid && strncasecmp(text, "slots", strlen("slots")) == 0)
+        valid = read_setting(text, strlen("slots"), '=', slots);
+    else if (valid && *text)
+        valid = read_setting(text, 0, ':', slots);
+    memory_free(text);
+    return valid;
 }
 
 static bool read_line(struct hostfile *hostfile, char *line, struct place where, struct diag *diag)

@@ -1,9 +1,22 @@
 /* Hosts and peers, with their properties and disks. */
 #include "platform/readers.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_CORES = 1 << 24 };
+
+/* "2,5Gf" would be a state of 2 flop/s and one of 5 Gflop/s. */
+static bool has_decimal_comma(const char *text)
+{
+    const char *comma = text + strspn(text, "0123456789");
+    if (comma == text || *comma != ',' || !isdigit((unsigned char)comma[1]))
+        return false;
+    char *unit = NULL;
+    strtod(comma + 1, &unit);
+    return *unit && *unit != ',';
+}
 
 static bool read_speeds(struct platform *platform, struct host_kind *kind,
                         const struct element *element)
@@ -11,6 +24,10 @@ static bool read_speeds(struct platform *platform, struct host_kind *kind,
     const char *text = element_text(element, "speed", NULL);
     if (!text)
         return true;
+    if (has_decimal_comma(text))
+        return element_reject(element, "speed",
+                              "a comma separates power states: write a decimal point, as in 2.5Gf, "
+                              "or give each state its unit");
     text_list entries = text_split(text, ",");
     double *speeds = platform_keep(platform, memory_zeroed(entries.count, sizeof *speeds));
     bool valid = true;

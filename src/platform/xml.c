@@ -1,5 +1,6 @@
 #include "platform/xml.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <expat.h>
 #include <string.h>
@@ -71,6 +72,44 @@ static bool refuse_size(const struct reader *reader)
     return diag_hint(reader->diag, "a <cluster> describes any number of like hosts in one line");
 }
 
+static const char *way_out(enum XML_Error error, bool is_ascii)
+{
+    if (error == XML_ERROR_UNKNOWN_ENCODING || error == XML_ERROR_INCORRECT_ENCODING || !is_ascii)
+        return "save the file as UTF-8, or declare its encoding as UTF-16 or ISO-8859-1; quotes "
+               "and blanks between attributes must be plain ones";
+    switch (error) {
+    case XML_ERROR_TAG_MISMATCH:
+        return "an element above is still open: end it with /> or with its own closing tag";
+    case XML_ERROR_NO_ELEMENTS:
+        return "the file is empty, or ends before </platform>";
+    case XML_ERROR_MISPLACED_XML_PI:
+        return "nothing may come before <?xml, not even a blank line or a comment";
+    case XML_ERROR_SYNTAX:
+        return "a platform is XML that starts with <platform>, or a script whose name ends in .lua";
+    default:
+        return "attributes are written name=\"value\", once each; & and < in a value are &amp; and "
+               "&lt;, and a comment cannot hold --";
+    }
+}
+
+/* The chunk is the last one that was parsed, and starts at that offset of the file. */
+static void refuse_syntax(const struct reader *reader, const char *chunk, size_t bytes,
+                          size_t offset)
+{
+    enum { MOST_SHOWN = 40 };
+    enum XML_Error error = XML_GetErrorCode(reader->parser);
+    size_t start = (size_t)XML_GetCurrentByteIndex(reader->parser) - offset;
+    const char *text = chunk + (start < bytes ? start : bytes);
+    int shown = 0;
+    while (shown < MOST_SHOWN && text + shown < chunk + bytes && text[shown] >= ' ' &&
+           text[shown] <= '~')
+        shown++;
+    diag_error(reader->diag, current_place(reader), "malformed XML at column %lu: %s%s%.*s",
+               XML_GetCurrentColumnNumber(reader->parser) + 1, XML_ErrorString(error),
+               shown > 0 ? ": " : "", shown, text);
+    diag_hint(reader->diag, "%s", way_out(error, start >= bytes || isascii((unsigned char)*text)));
+}
+
 static bool parse(struct reader *reader, FILE *file)
 {
     struct stat status;
@@ -91,9 +130,7 @@ static bool parse(struct reader *reader, FILE *file)
         if (XML_ParseBuffer(reader->parser, (int)bytes, at_end) == XML_STATUS_OK)
             continue;
         if (!reader->failed)
-            diag_error(reader->diag, current_place(reader), "malformed XML at column %lu: %s",
-                       XML_GetCurrentColumnNumber(reader->parser) + 1,
-                       XML_ErrorString(XML_GetErrorCode(reader->parser)));
+            refuse_syntax(reader, chunk, bytes, total - bytes);
         return false;
     }
     return true;

@@ -41,12 +41,19 @@ b: 1 cores of 3e+09, state 0 of 1, first 3e+09, rack ?
 spare: 1 cores of 1e+09, state 0 of 1, first 1e+09, rack ?"
 
 # Of 3 s, the link is full for 2. A rank that waits is idle, and an unused host counts until it fails.
-options=(--cfg=plugin:host_energy)
+options=(--cfg=plugin:host_energy -quiet)
 steps "a b" "send 1 2e6" "receive 0"
 expect_in err "Energy of host a: 300 J"
 expect_in err "Energy of host spare: 60 J"
 expect_in err "Energy of all hosts: 360 J"
 expect_in err "Energy of link ab: 70 J"
+options=(-report run.json)
+steps "a b" "send 1 2e6" "receive 0"
+expect_in err "Energy of the hosts: 300 J for those used, 360 J for all."
+expect_in err "Energy of the links: 70 J."
+tr -d ' \n' <run.json >squeezed
+expect_in squeezed '"host_energy":360'
+expect_in squeezed '"energy_by_link":[{"name":"ab","joules":70'
 options=()
 
 attempt_steps b "joules used"

@@ -12,16 +12,21 @@ struct fixture {
     bool is_valid;
 };
 
-static inline struct fixture fixture_of_file(const char *text, const char *preset)
+/* Closes the file. */
+static inline struct fixture fixture_of_stream(FILE *file, const char *preset)
 {
     struct fixture fixture = {0};
     assert_true(config_complete(&fixture.config, preset, &fixture.diag));
     platform_init(&fixture.platform, &fixture.config);
-    FILE *file = file_of(text);
     fixture.is_valid =
         platform_read_xml(&fixture.platform, file, (struct source){"p.xml"}, &fixture.diag);
     fclose(file);
     return fixture;
+}
+
+static inline struct fixture fixture_of_file(const char *text, const char *preset)
+{
+    return fixture_of_stream(file_of(text), preset);
 }
 
 /* The cluster stands on line 2. */

@@ -44,6 +44,11 @@ TEST(a_bad_file_gives_file_line_and_cause)
     static const char *const cases[][2] = {
         {"<platform>\n<zone id='z' routing='Full'>\n</platform>", "p.xml:3: error: malformed XML"},
         {"node-1\n", "p.xml:1: error: malformed XML"},
+        {"<platform>\n<host id=a speed='1Gf'/>", "(invalid token): a speed='1Gf'/>"},
+        {"<platform><host id='a' speed='1Gf'>\n</platform>", "an element above is still open"},
+        {"<platform><host id='caf\xE9' speed='1Gf'/></platform>", "save the file as UTF-8"},
+        {"\n<?xml version='1.0'?><platform/>", "nothing may come before <?xml"},
+        {"<platform><host id='a' speed='2,5Gf'/></platform>", "write a decimal point"},
         {"<html/>", "must be <platform>"},
         {"<platform version='3'/>", "4 and 4.1"},
         {"<platform/>", "has no host"},
@@ -87,6 +92,23 @@ TEST(a_file_as_an_editor_saves_it_is_read)
     for (size_t i = 0; i < LENGTH(strangers); i++)
         assert_int_equal(platform_find_host(&fixture.platform, strangers[i]), -1);
     fixture_destroy(&fixture);
+}
+
+TEST(a_file_in_latin_1_or_utf_16_has_the_same_names)
+{
+    static const char latin[] = "<?xml version='1.0' encoding='ISO-8859-1'?>"
+                                "<platform><host id='caf\xE9' speed='1Gf'/></platform>";
+    char wide[2 * sizeof latin] = "\xFF\xFE";
+    size_t bytes = 2;
+    for (const char *letter = strstr(latin, "<platform"); *letter; letter++, bytes += 2)
+        wide[bytes] = *letter;
+    FILE *files[] = {file_of(latin), fmemopen(wide, bytes, "r")};
+    for (size_t i = 0; i < LENGTH(files); i++) {
+        struct fixture fixture = fixture_of_stream(files[i], NULL);
+        assert_true(fixture.is_valid);
+        assert_int_equal(platform_find_host(&fixture.platform, "café"), 0);
+        fixture_destroy(&fixture);
+    }
 }
 
 static void assert_placed(const struct fixture *fixture, placement *hosts, const char *names)
@@ -138,6 +160,8 @@ TEST(hostfiles_are_read_as_people_write_them)
     assert_true(place_by_text(
         &fixture, "\xEF\xBB\xBFn3\r\n\r\n# rack\r n1:2 \nn0\tslots = 2 # big\nn3", &hosts));
     assert_placed(&fixture, &hosts, "n3 n1 n1 n0 n0 n3");
+    assert_true(place_by_text(&fixture, "n0 slots=1 max_slots=8\nn1 max-slots=2", &hosts));
+    assert_placed(&fixture, &hosts, "n0 n1 n1");
     static const char *const bad[][2] = {
         {"n0\nn9\n", "hosts:2: error: the platform has no host \"n9\""},
         {"n0:0\n", "hosts:1: error: \"n0:0\" is not a host with its slots"},
@@ -153,5 +177,6 @@ TEST(hostfiles_are_read_as_people_write_them)
 
 TEST_GROUP("platform_files", CASE(a_bad_cluster_gives_file_line_and_cause),
            CASE(a_bad_file_gives_file_line_and_cause), CASE(a_file_as_an_editor_saves_it_is_read),
+           CASE(a_file_in_latin_1_or_utf_16_has_the_same_names),
            CASE(ranks_fill_cores_in_natural_order_or_go_by_name),
            CASE(hostfiles_are_read_as_people_write_them))

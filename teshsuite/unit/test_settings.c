@@ -17,6 +17,9 @@ TEST(units_have_their_usual_values)
         {"1KiBps", UNITS_BANDWIDTH, 1024},
         {"100Gbit/s", UNITS_BANDWIDTH, 12.5e9},
         {"64KiB", UNITS_SIZE, 65536},
+        {"3 GFLOPS", UNITS_SPEED, 3e9},
+        {"2 GByte/s", UNITS_BANDWIDTH, 2e9},
+        {"1.5 usec", UNITS_TIME, 1.5e-6},
         {"2Ef", UNITS_SPEED, 2e18},
         {"3gigaflops", UNITS_SPEED, 3e9},
     };

@@ -72,8 +72,6 @@ static bool prepare(struct run *run, const struct handover *handover, struct dia
  * been written. It may run on any stack, with ranks stopped in the middle of a call. */
 static int finish_run(struct job *job, int status)
 {
-    if (job->world.config->plugin != PLUGIN_NONE)
-        conditions_print_energy(&job->world.conditions);
     return run_report_close(&CONTAINER_OF(job, struct run, job)->report, status);
 }
 

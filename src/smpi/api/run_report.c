@@ -6,6 +6,7 @@
 #include "report/trace/trace.h"
 #include "report/traffic.h"
 #include "smpi/api/assumptions.h"
+#include "smpi/api/energy_report.h"
 #include "smpi/colls/selection.h"
 #include "smpi/core/record.h"
 
@@ -92,7 +93,7 @@ bool run_report_open(struct run_report *report, struct job *job, const struct la
     report->directory = handover->directory;
     report->shows_summary = handover->is_from_smpirun && config->show_summary;
     bool needs_stream = launch->reports.count > 0 || launch->explains || trace_is_wanted(config);
-    if (needs_stream || report->shows_summary)
+    if (needs_stream || report->shows_summary || config->plugin != PLUGIN_NONE)
         job->world.tally = &report->tally;
     return open_reports(report, diag) && (!needs_stream || open_stream(report, diag));
 }
@@ -134,6 +135,7 @@ static void describe_run(const struct run_report *report, struct findings *findi
     assumptions_describe(world, findings);
     automatic_describe(&world->collectives->automatic, findings);
     tally_describe(&report->tally, world->size, findings);
+    energy_describe(world, findings);
 }
 
 static void describe_settings(const struct run_report *report, int status,
