@@ -160,6 +160,7 @@ TEST(hostfiles_are_read_as_people_write_them)
     assert_true(place_by_text(
         &fixture, "\xEF\xBB\xBFn3\r\n\r\n# rack\r n1:2 \nn0\tslots = 2 # big\nn3", &hosts));
     assert_placed(&fixture, &hosts, "n3 n1 n1 n0 n0 n3");
+    hosts = (placement){0};
     assert_true(place_by_text(&fixture, "n0 slots=1 max_slots=8\nn1 max-slots=2", &hosts));
     assert_placed(&fixture, &hosts, "n0 n1 n1");
     static const char *const bad[][2] = {

@@ -146,17 +146,18 @@ TEST(nothing_is_ignored_in_silence)
 
 TEST(every_default_passes_its_own_parser)
 {
+    struct config defaults = {0};
+    assert_true(config_complete(&defaults, NULL, &(struct diag){0}));
     for (enum option_index index = 0; index < OPTION_COUNT; index++) {
-        struct option_help option = config_help(index);
-        text_list keys = text_split(option.keys, " ");
+        text_list keys = text_split(config_help(index).keys, " ");
         struct config config = {0};
         vector_each (key, &keys)
-            assert_true(config_set(&config, *key, option.default_text ? option.default_text : "1",
-                                   &(struct diag){0}));
+            assert_true(config_set(&config, *key, defaults.texts[index], &(struct diag){0}));
         assert_non_null(config.texts[index]);
         config_destroy(&config);
         text_list_free(&keys);
     }
+    config_destroy(&defaults);
 }
 
 TEST_GROUP("settings", CASE(units_have_their_usual_values),
