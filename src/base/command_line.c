@@ -45,6 +45,8 @@ const struct flag launch_flags[] = {
      .help = "Write the trace there. NAME.json is for Perfetto, and NAME.otf2 is OTF2."},
     {"-trace-ti", NULL, NULL, OPTION_FLAG("tracing:yes tracing/smpi/format:TI"),
      .help = "Write a time-independent trace, by default to smpi_simgrid.txt."},
+    {"-replay", NULL, "FILE", OPTION_FLAG("smpi/replay"),
+     .help = "Run a time-independent trace, given by its index, in place of a program."},
     {"-trace-grouped", NULL, NULL, OPTION_FLAG("tracing/smpi/group:yes"),
      .help = "In a Paje trace, nest the ranks in their hosts."},
     {"-trace-comment", NULL, "TEXT", OPTION_FLAG("tracing/comment"),
@@ -77,7 +79,6 @@ const struct flag launch_flags[] = {
 
     {"-trace-resource", NULL,
      UNAVAILABLE_FLAG("traces of hosts and links; -report gives the busiest links")},
-    {"-replay", NULL, UNAVAILABLE_FLAG("trace replay")},
     {0},
 };
 

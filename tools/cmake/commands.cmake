@@ -51,7 +51,7 @@ add_compiler(smpicxx c++ SMPI_CXX)
 add_aliases(smpicxx mpicxx)
 add_aliases(smpirun mpiexec mpirun)
 add_command(smpirun)
-add_dependencies(smpirun maquette ${stand_ins})
+add_dependencies(smpirun maquette maquette-replay ${stand_ins})
 
 # The program that measures a machine is carried there as one file.
 add_command(smpicalibrate)

@@ -56,3 +56,12 @@ target_link_libraries(maquette PRIVATE -Wl,--whole-archive simulator -Wl,--no-wh
 target_link_options(maquette PRIVATE LINKER:-z,initfirst LINKER:-z,defs LINKER:-z,now
     LINKER:--exclude-libs,libboost_context.a:libexpat.a)
 install(TARGETS maquette DESTINATION lib)
+
+# The program that smpirun starts for -replay
+
+add_executable(maquette-replay tools/replay.c)
+target_include_directories(maquette-replay PRIVATE src)
+target_link_libraries(maquette-replay PRIVATE maquette)
+set_target_properties(maquette-replay PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+    SKIP_BUILD_RPATH ON) # smpirun preloads the library
+install(TARGETS maquette-replay DESTINATION lib)

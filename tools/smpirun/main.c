@@ -9,8 +9,21 @@
 #include "views.h"
 #include "wrapper.h"
 
+/* SimGrid's users may name its own program for replays. */
+static void choose_replayer(struct launch *launch, struct diag *diag)
+{
+    if (launch->program.count > 0)
+        diag_notice(diag, COMMAND_LINE, "%s is not run: -replay needs no program",
+                    launch->program.items[0]);
+    diag_print(diag);
+    launch->program.count = 0;
+    vector_push(&launch->program, install_path("lib/maquette-replay"));
+}
+
 static int run(struct launch *launch, struct diag *diag)
 {
+    if (*launch->config.replay)
+        choose_replayer(launch, diag);
     if (launch->program.count == 0) {
         diag_error(diag, COMMAND_LINE, "no program to run");
         diag_hint(diag, "smpirun -np 4 ./program; smpirun --help tells more");

@@ -32,6 +32,7 @@ struct job {
     bool is_from_smpirun;
     int (*finish)(struct job *job, int status); /* as in struct process_services */
     const struct program *program;
+    struct recording *recording;             /* null unless a trace is replayed */
     const placement *universe;               /* where spawned ranks go */
     VECTOR(struct application) applications; /* that were spawned */
     struct directory *directory;             /* of ports and names, once a rank has used one */

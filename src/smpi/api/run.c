@@ -11,6 +11,7 @@
 #include "smpi/api/hybrid.h"
 #include "smpi/api/job.h"
 #include "smpi/api/outcome.h"
+#include "smpi/api/replay.h"
 #include "smpi/api/run_report.h"
 #include "smpi/api/services.h"
 #include "smpi/api/shared_memory.h"
@@ -42,6 +43,9 @@ static bool prepare(struct run *run, const struct handover *handover, struct dia
     if (!launch_parse(launch, handover->words.items, handover->words.count, diag))
         return false;
     diag_clear(diag); /* smpirun has shown these notices */
+    if (*launch->config.replay &&
+        !replay_prepare(&run->job, &launch->config, handover->directory, diag))
+        return false;
     const struct config *config = &launch->config;
     /* The built-in platform's cores are the real machine's, at whatever speed is declared. */
     double builtin_speed = launch->platform || config->host_speed != CONFIG_UNSET

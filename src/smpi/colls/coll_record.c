@@ -33,8 +33,8 @@ struct collective_part *stream_join(const struct collective *collective, const s
     struct collective_part *part = arena_allocate(&stream->arena, sizeof *part);
     *part = (struct collective_part){
         .rank = endpoint->owner->process.index,
-        .operation = collective->operation < COLL_OPERATIONS ? operation_name(collective->operation)
-                                                             : "neighbor",
+        .operation =
+            collective->operation >= 0 ? operation_name(collective->operation) : "neighbor",
         .algorithm = algorithm->name,
         .size = endpoint->comm->size,
         .root = collective->args.root,
