@@ -10,6 +10,14 @@
 int LLVMFuzzerInitialize(const int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes);
 
+__attribute__((visibility("default"))) const char *__asan_default_options(void);
+
+/* libFuzzer looks for leaks after each input, and has one of its own at the end. */
+const char *__asan_default_options(void)
+{
+    return "leak_check_at_exit=0";
+}
+
 static const struct fuzz_target *target = fuzz_targets;
 
 static void write_seeds(const char *corpus)

@@ -6,6 +6,7 @@
 #include "platform/profile.h"
 #include "platform/radical.h"
 #include "platform/xml.h"
+#include "smpi/colls/rules.h"
 
 #include <math.h>
 #include <string.h>
@@ -235,6 +236,23 @@ static bool accepts_options(struct fuzz_input input)
     return conclude(is_valid, &diag);
 }
 
+static bool accepts_rules(struct fuzz_input input)
+{
+    struct selector selector = {0};
+    struct diag diag = {0};
+    FILE *file = file_of(input);
+    bool is_valid = selector_read(&selector, file, "rules", &diag);
+    fclose(file);
+    for (int operation = 0; is_valid && operation < COLL_OPERATIONS; operation++) {
+        vector_each (rule, &selector.rules[operation]) {
+            REQUIRE(rule->algorithm ? *rule->algorithm->name : rule->delegate < BUILTIN_SELECTORS);
+            criteria_hold(&rule->conditions, &(struct call_facts){0});
+        }
+    }
+    selector_destroy(&selector);
+    return conclude(is_valid, &diag);
+}
+
 const struct fuzz_target fuzz_targets[] = {
     {"units", accepts_units, {"1.25GBps", "10 Gbit/s", "5e-1us", "3gigaflops", "64KiB", "2w"}},
     {"radicals", accepts_radical, {"0-3,8,10-11", "7", " 100-199 , 0-9", "2147483646-2147483647"}},
@@ -253,6 +271,11 @@ const struct fuzz_target fuzz_targets[] = {
       "-defaults\nsimgrid\n--cfg=smpi/os:0:1e-6:0;1024:2e-6:1e-9,network/model:LV08\n-map\napp",
       "--cfg=smpi/bw-factor:65472:0.9;0:0.8 smpi/polling:sleeping smpi/host-speed:2Gf\n-quiet",
       "--cfg=smpi/universe-size:9,contexts/stack-size:64,network/weight-S:none\n-route\na\nb"}},
+    {"rules",
+     accepts_rules,
+     {"format 1\nallreduce: rdb <=8, rab_rdb predefined_op element_each, ompi # the rest\n",
+      "format 1\r\nbcast ranks>=8 per_host=2: binomial_tree <12KiB,\r\n  scatter_LR_allgather\r\n",
+      "format 1\nallreduce barrier two_levels: two_level\nallgather: bruck total<80KiB, ring\n"}},
     {"changes",
      accepts_changes,
      {"c.bw=25GBps\nc.lat=2x", "n[0-3].a.speed=0.5x", "l.latency=1ms\n?.core=2", "*.bandwidth=3x"}},

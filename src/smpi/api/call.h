@@ -118,7 +118,7 @@ static inline int call_new_handle(const struct call *call, enum handle_kind kind
     int handle =
         handle_create(job_of(call->rank)->handles, kind, (void *)object, call->rank->process.index);
     if (world_is_inspected(call->rank->world))
-        analysis_note_handle(call->rank, handle);
+        analysis_note_handle(call->rank, call->name, handle);
     return handle;
 }
 

@@ -82,8 +82,16 @@ int call_start(struct call *call, const char *name, const struct request_list *l
                              "%s: only an inactive persistent request can be started", name);
         if (call_start_request(call, request, NONBLOCKING))
             return call->error;
+        if (world_is_inspected(call->rank->world))
+            analysis_note_start(call->rank, request);
     }
     return MPI_SUCCESS;
+}
+
+static inline void note_completion(const struct call *call, const struct request *request)
+{
+    if (world_is_inspected(call->rank->world))
+        analysis_note_completion(call->rank, request);
 }
 
 static inline bool is_generalised(struct request *request)
@@ -158,6 +166,7 @@ static inline struct status retire(struct call *call, const struct request_list 
         return EMPTY_STATUS;
     if (is_generalised(request))
         return retire_generalised(call, list, i);
+    note_completion(call, request);
     struct status status = request->status;
     call_blame_comm(call, request);
     call_judge(call, &status);
@@ -302,6 +311,7 @@ int call_peek(struct call *call, MPI_Request handle, int64_t *flag, struct statu
         *status = generalised_query(call, list.single);
         return call->error;
     }
+    note_completion(call, list.single);
     *status = list.single->status;
     call->endpoint = list.single->endpoint;
     return call_judge(call, status);

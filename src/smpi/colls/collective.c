@@ -81,6 +81,9 @@ static int carry_out(struct collective *collective, struct plan plan)
         plan.algorithm->run(&coll, &collective->args, &plan.algorithm->variant);
     else
         step_run(&coll, collective->operation, plan.algorithm, &collective->args);
+    if (HAS_CHECKS && UNLIKELY(world->config->collectives_synchronise) && !collective->given)
+        coll_run_as(&coll, COLL_BARRIER, "ompi_tree",
+                    vector_args(span_phantom(0), span_phantom(0), NULL, 0));
     coll_call_end(&call);
     if (UNLIKELY(part))
         stream_leave(part, world);

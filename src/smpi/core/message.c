@@ -1,5 +1,6 @@
 #include "smpi/core/message.h"
 
+#include "smpi/core/inspector.h"
 #include "smpi/core/poll.h"
 #include "smpi/core/task.h"
 #include "smpi/core/timing.h"
@@ -111,7 +112,10 @@ inline void request_reclaim(struct request *send)
     message->sender = NULL;
     if (send->data.type->is_phantom)
         return;
-    struct arena *arena = &message->to->comm->world->arena;
+    struct world *world = message->to->comm->world;
+    if (world_is_inspected(world))
+        world->inspector->buffer(message);
+    struct arena *arena = &world->arena;
     message->has_copy = message->bytes > MESSAGE_SHORT_BYTES;
     void *copy =
         message->has_copy ? arena_allocate(arena, (size_t)message->bytes) : message->short_copy;
@@ -143,6 +147,8 @@ static inline void start_send(struct request *send, enum call_style style)
     bool is_short = (double)bytes < world->config->detached_below;
     bool is_instant = send->kind == SEND_INSTANT;
     world->activity++;
+    if (world_is_inspected(world))
+        world->inspector->start(send);
     if (UNLIKELY(world->has_overheads) && !is_instant &&
         (style != BLOCKING || is_short || send->kind != SEND_STANDARD))
         rank_pay_overhead(
@@ -160,6 +166,8 @@ static inline void start_send(struct request *send, enum call_style style)
         struct request *receive = CONTAINER_OF(posted, struct request, entry);
         match_remove(&mailbox->receives, posted, &world->arena);
         receive->is_queued = false;
+        if (world_is_inspected(world))
+            world->inspector->match(receive, send, NULL);
         deliver(receive, envelope, &send->data, bytes, waits ? send : NULL);
         if (UNLIKELY(is_instant && world->records_posts))
             stream_copy(world, receive, NULL);
@@ -195,6 +203,8 @@ inline void request_start_matched(struct request *receive, struct message *messa
     struct request *sender = message->sender;
     if (UNLIKELY(to->comm->world->records_posts))
         stream_match(receive, message);
+    if (world_is_inspected(to->comm->world))
+        to->comm->world->inspector->match(receive, NULL, message);
     deliver(receive, envelope, &message->data, message->bytes,
             sender && sender->state == REQUEST_PENDING ? sender : NULL);
     if (sender)
@@ -211,7 +221,10 @@ inline void request_start_matched(struct request *receive, struct message *messa
 
 static inline void start_receive(struct request *receive)
 {
-    struct arena *arena = &receive->endpoint->comm->world->arena;
+    struct world *world = receive->endpoint->comm->world;
+    if (world_is_inspected(world))
+        world->inspector->start(receive);
+    struct arena *arena = &world->arena;
     struct mailbox *mailbox = &receive->endpoint->mailboxes[receive->channel];
     struct match_entry *waiting =
         match_find_message(&mailbox->messages, receive->entry.envelope, arena);

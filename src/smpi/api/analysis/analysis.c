@@ -143,10 +143,10 @@ void analysis_setup(struct job *job)
     world->inspector = &analysis->inspector;
 }
 
-void analysis_note_handle(struct rank *rank, int handle)
+void analysis_note_handle(struct rank *rank, const char *call_name, int handle)
 {
     if (rank->world->config->listed_leaks > 0)
-        leaks_note(&analysis_of(rank)->leaks, rank, handle);
+        leaks_note(&analysis_of(rank)->leaks, call_name, handle);
     const struct request *request = rank_object(rank, HANDLE_REQUEST, handle);
     if (!request || !is_pedantic(rank))
         return;

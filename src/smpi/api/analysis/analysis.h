@@ -10,7 +10,7 @@ struct coll_args;
 /* Gives the world an inspector, if an option asks for one. */
 void analysis_setup(struct job *job);
 
-void analysis_note_handle(struct rank *rank, int handle) RARELY_CALLED;
+void analysis_note_handle(struct rank *rank, const char *call_name, int handle) RARELY_CALLED;
 void analysis_forget_handle(struct rank *rank, int handle) RARELY_CALLED;
 /* The program starts a persistent request, and learns that any request is complete. */
 void analysis_note_start(struct rank *rank, const struct request *request) RARELY_CALLED;

@@ -26,10 +26,10 @@ static bool only_lends(const char *call_name)
            text_equals(call_name, "MPI_Comm_get_parent");
 }
 
-void leaks_note(struct leaks *leaks, const struct rank *rank, int handle)
+void leaks_note(struct leaks *leaks, const char *call_name, int handle)
 {
-    struct origin here = {.call_name = rank->call_name, handle_kind_of(handle)};
-    if (!nouns[here.kind] || (here.call_name && only_lends(here.call_name)))
+    struct origin here = {.call_name = call_name, handle_kind_of(handle)};
+    if (!nouns[here.kind] || only_lends(call_name))
         return;
     backtrace_here(&here.backtrace);
     uint64_t digest = map_key_of_bytes(&here.backtrace, sizeof here.backtrace) +
@@ -71,7 +71,7 @@ static void word_origin(char **text, struct origin *origin, const struct world *
             rank_list_add(&ranks, *owner);
     text_append(text, "  ");
     word_count(text, (int64_t)origin->owners.count, nouns[origin->kind]);
-    text_append(text, origin->call_name ? " made by %s" : " made", origin->call_name);
+    text_append(text, " made by %s", origin->call_name);
     word_place(text, &origin->backtrace);
     text_append(text, ranks.count > 1 ? ", in ranks " : ", in ");
     if (ranks.count > 1)

@@ -9,7 +9,7 @@ struct leaks {
 };
 
 /* The running rank has just made the handle. */
-void leaks_note(struct leaks *leaks, const struct rank *rank, int handle);
+void leaks_note(struct leaks *leaks, const char *call_name, int handle);
 void leaks_forget(struct leaks *leaks, int handle);
 /* Null if there are none. Call it once. */
 char *leaks_explain(const struct leaks *leaks, struct job *job);

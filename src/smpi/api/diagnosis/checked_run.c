@@ -44,7 +44,9 @@ static void keep_copy(const void *start, const void *end)
 
 NOT_SANITIZED void checked_run_note_exit(const struct rank *rank)
 {
-    void **here = __builtin_frame_address(0);
+    void **here = NULL;
+    __builtin_unwind_init(); /* puts the callers' registers on the stack too */
+    __asm__ volatile("mov %%rsp, %0" : "=r"(here));
     const char *bottom = rank->actor.stack.bottom;
     void **top = (void **)(bottom + rank->world->sim.stacks.stack_bytes);
     if (!checker_is_sanitizer() || (const char *)here < bottom || here > top)
