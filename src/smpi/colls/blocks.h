@@ -9,6 +9,7 @@ struct blocks {
     struct span span; /* a row's whole */
     int number;
     bool repeats;          /* every block is the whole span */
+    bool are_paired;       /* the `longer` blocks are twice as long instead */
     int64_t step;          /* elements from one block of a row to the next, unless `starts` says */
     int64_t longer;        /* so many of the first blocks have one element more */
     const int64_t *starts; /* in elements; a row has one more, its end */
@@ -51,9 +52,9 @@ static inline int64_t row_start(const struct blocks *row, int block)
 {
     if (row->starts)
         return row->starts[block];
-    return block == row->number
-               ? row->span.count
-               : min_int64(block * row->step + min_int64(block, row->longer), row->span.count);
+    int64_t more = min_int64(block, row->longer) * (row->are_paired ? row->step : 1);
+    return block == row->number ? row->span.count
+                                : min_int64(block * row->step + more, row->span.count);
 }
 
 /* Blocks [first, end), as far as the row has them. */

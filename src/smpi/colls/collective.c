@@ -87,6 +87,11 @@ static int carry_out(struct collective *collective, struct plan plan)
     coll_call_end(&call);
     if (UNLIKELY(part))
         stream_leave(part, world);
+    /* Whoever gave another size has come by now, if the rank's data have passed through it. */
+    const struct map *disputed = &call.endpoint->comm->disputed;
+    if (UNLIKELY(disputed->count > 0) && call.error == MPI_SUCCESS &&
+        coll.rank != collective->args.root && map_get(disputed, (uint64_t)plan.tag))
+        return MPI_ERR_OTHER;
     return call.error;
 }
 

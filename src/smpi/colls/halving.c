@@ -152,6 +152,11 @@ static struct folded_row fold_row(struct coll *coll, const struct coll_args *arg
     struct blocks by_rank = args->send;
     by_rank.span = coll_scratch(coll, by_rank.span, by_rank.span.count);
     struct fold fold = fold_in(coll, args->op, ODD_SURVIVES, args->send.span, by_rank.span);
+    if (!by_rank.starts && !by_rank.longer)
+        return (struct folded_row){fold,
+                                   by_rank,
+                                   {by_rank.span, fold.size, .are_paired = true,
+                                    .step = by_rank.step, .longer = fold.pairs}};
     int64_t *starts = coll_allocate(coll, ((size_t)fold.size + 1) * sizeof *starts);
     for (int position = 0; position <= fold.size; position++)
         starts[position] = row_start(&by_rank, position + (int)min_int64(position, fold.pairs));

@@ -74,6 +74,7 @@ static void comm_free(struct comm *comm)
     topology_unref(comm->topology);
     if (comm->within)
         comm_free(comm->within);
+    map_destroy(&comm->disputed);
     memory_free(comm->locality);
     memory_free(comm);
 }

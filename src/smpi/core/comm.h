@@ -60,6 +60,7 @@ struct comm {
     struct comm *within; /* the side as an intracommunicator, made when a collective needs it */
     int first_in_both;
     bool is_too_many;               /* some member was at MAX_COMMUNICATORS */
+    struct map disputed;            /* the tags of broadcasts on whose size the members differ */
     struct comm_topology *topology; /* may be null */
     struct list_node in_world;
     struct endpoint endpoints[];

@@ -70,6 +70,18 @@ static void check_aliases(MPI_Comm world)
     EXPECT(MPI_SUCCESS, MPI_Allreduce(in, in, 0, MPI_INT, MPI_SUM, world));
 }
 
+// Those that get the data second hand must learn of it too. A later call is not harmed.
+static void check_broadcast_sizes(MPI_Comm world)
+{
+    MPI_Request request;
+    EXPECT(rank == 0 ? MPI_SUCCESS : MPI_ERR_OTHER,
+           MPI_Bcast(in, rank == 0 ? 1 : 2, MPI_INT, 0, world));
+    CHECK((MPI_Bcast(in, rank == 3 ? 2 : 1, MPI_INT, 3, world) == MPI_SUCCESS) == (rank == 3));
+    MPI_Ibcast(in, rank == 1 ? 1 : 2, MPI_INT, 1, world, &request);
+    CHECK(MPI_Wait(&request, MPI_STATUS_IGNORE) == MPI_ERR_OTHER || rank == 1);
+    EXPECT(MPI_SUCCESS, MPI_Bcast(in, 2, MPI_INT, 0, world));
+}
+
 static void check_limit(void)
 {
     enum { LIMIT = 1 << 16 };
@@ -99,6 +111,7 @@ int main(int argc, char **argv)
     check_sides(MPI_COMM_WORLD, inter);
     check_topologies(MPI_COMM_WORLD);
     check_aliases(MPI_COMM_WORLD);
+    check_broadcast_sizes(MPI_COMM_WORLD);
     if (rank == 0)
         check_limit();
     return finish();

@@ -66,6 +66,8 @@ RARELY_CALLED static void refuse(struct call *call, const struct meeting *meetin
         meeting_refuse(meeting, call->rank,
                        text_format("gives a size of %ld bytes, unlike", ours.bytes),
                        text_format(" with %ld bytes", theirs.bytes));
+    if (meeting->operation == COLL_BCAST)
+        map_set(&call->endpoint->comm->disputed, (uint64_t)meeting->tag, call->endpoint->comm);
 }
 
 RARELY_CALLED static void analyse(struct endpoint *endpoint, enum call_form form,
