@@ -6,6 +6,7 @@
 #include "platform/profile.h"
 #include "platform/radical.h"
 #include "platform/xml.h"
+#include "report/trace/recording.h"
 #include "smpi/colls/rules.h"
 
 #include <math.h>
@@ -253,7 +254,53 @@ static bool accepts_rules(struct fuzz_input input)
     return conclude(is_valid, &diag);
 }
 
+enum { TRACE_RANKS = 3 };
+
+static bool is_peer(int peer)
+{
+    return (peer >= 0 && peer < TRACE_RANKS) || peer == ACTION_NOBODY;
+}
+
+/* What we write of an action must read back as an action of its kind. */
+static void use_action(void *subject, int rank, const struct action *action)
+{
+    REQUIRE(rank >= 0 && rank < TRACE_RANKS && is_amount(action->amount));
+    REQUIRE(is_peer(action->target) &&
+            (is_peer(action->source) || action->source == ACTION_ANY_SOURCE));
+    REQUIRE(action->counts[SENT] >= 0 &&
+            action_type_size(action->types[SENT]) <= ACTION_LARGEST_TYPE);
+    char line[512] = "";
+    FILE *file = fmemopen(line, sizeof line, "w");
+    action_print(file, rank, TRACE_RANKS, action);
+    fclose(file);
+    struct action again;
+    REQUIRE(action_parse(subject, line, &rank, &again, COMMAND_LINE, &(struct diag){0}));
+    REQUIRE(again.kind == action->kind && again.tag == action->tag);
+}
+
+static bool accepts_trace(struct fuzz_input input)
+{
+    struct diag diag = {0};
+    struct action_parser first;
+    struct action_parser second;
+    action_parser_init(&first, TRACE_RANKS);
+    action_parser_init(&second, TRACE_RANKS);
+    FILE *file = file_of(input);
+    bool is_valid = recording_read(file, "t", &first, ANY_RANK, use_action, &second, &diag);
+    fclose(file);
+    action_parser_destroy(&first);
+    action_parser_destroy(&second);
+    return conclude(is_valid, &diag);
+}
+
 const struct fuzz_target fuzz_targets[] = {
+    {"traces",
+     accepts_trace,
+     {"0 init 1\n0 compute 1e+06\n0 isend 1 7 300 0\n0 wait 0 1 7\n0 sleep 0.5\n0 finalize\n",
+      "# r\r\n1 irecv -333 -444 -1\r\n1 test -333 1 -444\r\n1 waitall 2\r\n2 sendRecv 3 0 3 1 5 5",
+      "2 bcast 8 1 0\n2 reduce 8 1e3 1 0\n2 gatherv 1 1 2 3 0 1 1\n2 scatter 4 4 2\n2 barrier",
+      "0 alltoallv 6 1 2 3 3 1 1 1 1 1\n0 reducescatter 1 2 3 0 0\n0 allgatherv 1 1 2 3\n0 "
+      "comm_dup"}},
     {"units", accepts_units, {"1.25GBps", "10 Gbit/s", "5e-1us", "3gigaflops", "64KiB", "2w"}},
     {"radicals", accepts_radical, {"0-3,8,10-11", "7", " 100-199 , 0-9", "2147483646-2147483647"}},
     {"topologies",

@@ -128,6 +128,11 @@ void coll_await_any(struct coll *coll)
     while (waiter.missing > 0)
         actor_block(waiter.actor);
     watch_expected(coll->call, NULL);
+    struct world *world = coll->call->endpoint->comm->world;
+    for (struct expected *expected = coll->call->first_expected; expected;
+         expected = expected->next)
+        if (world->records_posts && expected->request.state == REQUEST_COMPLETE)
+            stream_completions(&(struct request *){&expected->request}, 1, world);
 }
 
 void coll_whisper(struct coll *coll, int peer, struct span data)

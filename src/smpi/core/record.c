@@ -180,7 +180,8 @@ static void add_post(const struct request *request, struct envelope envelope, bo
                           .is_internal = request->channel != CHANNEL_PROGRAM,
                           .is_background = rank->world->sim.running != &rank->actor};
     if (post->kind == POST_RECEIVE && !post->is_internal) {
-        post->was_probed = state->has_probed;
+        /* Sleeping polls are told as the delays that they are. */
+        post->was_probed = state->has_probed && rank->world->config->polling == POLL_ADAPTIVE;
         state->has_probed = false;
     }
     map_set(&stream->posts, (uintptr_t)request, post);
