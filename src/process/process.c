@@ -57,8 +57,8 @@ void process_setup(const struct program *program, struct process *first, size_t 
     is_under_memcheck = checker_is_memcheck();
     memory_on_exhaustion(fail_for_memory);
     allow_many_open_files();
-    ambient_setup();
     streams_setup();
+    ambient_setup();
     signals_setup();
     exit_setup();
     fork_setup();

@@ -32,6 +32,22 @@ for case in "MPI_Isend(a(::2), 5, MPI_INTEGER, 0, 0, MPI_COMM_SELF, r):reach out
     expect_in err "${case##*:}"
 done
 
+# Lines that go to a file come in the order of their dates, and outlive an abort.
+cat >aborts.f90 <<'END'
+use mpi_f08
+call MPI_Init()
+call MPI_Comm_rank(MPI_COMM_WORLD, i)
+call sleep(2 - i)
+print '(i0)', i
+if (i == 0) call MPI_Abort(MPI_COMM_WORLD, 5)
+call MPI_Barrier(MPI_COMM_WORLD)
+end
+END
+smpif90 aborts.f90 -o aborts
+attempt smpirun -np 3 ./aborts
+expect_status 5
+expect_whole out $'2\n1\n0'
+
 # Built with MPICH, with and without position-independent code.
 for program in fixed_form.f:-no-pie:3 use_mpi.f90:-pie:3 use_mpi_f08.f90:-no-pie:2; do
     IFS=: read -r source flag ranks <<<"$program"

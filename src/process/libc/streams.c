@@ -5,6 +5,7 @@
 #include "process/roster.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -41,6 +42,9 @@ static struct own_streams *own_streams(struct process *process)
 void streams_setup(void)
 {
     streams = (struct standard_streams){{stdin, stdout, stderr}, -1, roster.count > 1};
+    /* Under a real launcher, Fortran's runtime sees pipes and holds nothing back. Given a file, it
+     * would keep a rank's lines until that rank exits, and lose them if the run ends first. */
+    setenv("GFORTRAN_UNBUFFERED_PRECONNECTED", "y", true);
     if (!streams.are_shared)
         return;
     streams.empty_input = open("/dev/null", O_RDONLY | O_CLOEXEC);
