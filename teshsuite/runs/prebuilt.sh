@@ -23,13 +23,23 @@ c++ $mpich -I"$tests/programs" "$tests/prebuilt/cxx_bindings.cpp" -lmpichcxx -lm
 run -np 4 env A=1 ./cxx_bindings
 expect_ok
 
-# expect_refusal PROGRAM TEXT HINT: none of the program's output appears.
+# A launcher script in front, and children behind: one is an MPI program, which MPICH runs alone.
+cc $mpich -no-pie -I"$tests/programs" "$tests/prebuilt/children.c" -lmpich -o children
+printf '#!/bin/sh\nexport GREETING=hello\nexec "$@"\n' >launcher
+chmod +x launcher
+run -np 3 ./launcher ./children
+expect_ok
+
+# expect_refusal PROGRAM TEXT HINT: with or without env, and none of the program's output appears.
 expect_refusal() {
-    attempt smpirun -np 2 "$1"
-    expect_status 2
-    expect_whole out ""
-    expect_in err "$2"
-    expect_in err "$3"
+    for launcher in "" "env A=1"; do
+        # shellcheck disable=SC2086
+        attempt smpirun -np 2 $launcher "$1"
+        expect_status 2
+        expect_whole out ""
+        expect_in err "$2"
+        expect_in err "$3"
+    done
 }
 
 echo 'int MPI_Init(void) { return 0; }' >library.c
@@ -49,6 +59,14 @@ build_against libmpich.so.12 MPI_Of_tomorrow
 expect_refusal ./user "nor its libraries have: MPI_Of_tomorrow" "Maquette has MPI 4.0"
 build_against libgone.so.1 gone
 expect_refusal ./user "not found: libgone.so.1" LD_LIBRARY_PATH
+
+# A script hides its program, yet the run cannot pass for a simulation.
+for case in user:127 static:2; do
+    printf '#!/bin/sh\n./%s\n' "${case%:*}" >launcher
+    attempt smpirun -np 2 ./launcher
+    expect_status "${case#*:}"
+    expect_in err "nothing was simulated"
+done
 
 # As an interpreter loads its extension.
 printf '#include <mpi.h>\nint start(void) { return MPI_Init(0, 0); }\n' >extension.c

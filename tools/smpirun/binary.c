@@ -76,8 +76,19 @@ static bool holds_text(const struct binary *binary, const char *text)
     return false;
 }
 
-bool binary_check(const char *name, struct diag *diag)
+static const char *program_behind_env(const text_list *command)
 {
+    size_t i = 0;
+    if (text_equals(basename(command->items[0]), "env"))
+        do
+            i++;
+        while (i < command->count && (*command->items[i] == '-' || strchr(command->items[i], '=')));
+    return command->items[i < command->count ? i : 0];
+}
+
+bool binary_check(const text_list *command, struct diag *diag)
+{
+    const char *name = program_behind_env(command);
     struct binary binary = open_binary(name);
     /* The names of settings that MPICH and Open MPI read when they start. */
     bool holds_mpi = holds_text(&binary, "MPICH_ASYNC_PROGRESS") && holds_text(&binary, "MPID_");
@@ -152,7 +163,8 @@ static struct needs read_needs(FILE *trace)
 static void explain(const char *name, const struct needs *needs, struct diag *diag)
 {
     const char *libraries = needs->libraries.names;
-    if (needs->is_for_open_mpi || (libraries && strstr(libraries, "libmpi.so.40"))) {
+    if (needs->is_for_open_mpi ||
+        (libraries && (strstr(libraries, "libmpi.so.40") || strstr(libraries, "openmpi")))) {
         diag_error(diag, COMMAND_LINE, "%s was built for another MPI library (Open MPI)", name);
         diag_hint(diag, "install its build for MPICH, or " REBUILD);
     } else if (libraries) {
@@ -168,7 +180,7 @@ static void explain(const char *name, const struct needs *needs, struct diag *di
     }
 }
 
-bool binary_explain_no_start(const char *name, struct diag *diag)
+static bool explain_if_lacking(const char *name, struct diag *diag)
 {
     struct binary binary = open_binary(name);
     pid_t child = -1;
@@ -186,4 +198,19 @@ bool binary_explain_no_start(const char *name, struct diag *diag)
     memory_free(needs.libraries.names);
     memory_free(needs.symbols.names);
     return lacks;
+}
+
+bool binary_explain_no_start(const text_list *command, struct diag *diag)
+{
+    vector_each (word, command)
+        if (explain_if_lacking(*word, diag))
+            return true;
+    char *path = locate_program(command->items[0]);
+    if (path && is_executable_file(path)) {
+        diag_error(diag, COMMAND_LINE, "%s has not started its program: nothing was simulated",
+                   command->items[0]);
+        diag_hint(diag, "give smpirun the program itself, to learn what it lacks");
+    }
+    memory_free(path);
+    return false;
 }

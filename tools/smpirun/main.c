@@ -29,7 +29,7 @@ static int run(struct launch *launch, struct diag *diag)
         diag_hint(diag, "smpirun -np 4 ./program; smpirun --help tells more");
         return EXIT_BAD_INPUT;
     }
-    if (!binary_check(launch->program.items[0], diag))
+    if (!binary_check(&launch->program, diag))
         return EXIT_BAD_INPUT;
     char *libraries = install_path("lib");
     handover_send(&launch->our_words, libraries);

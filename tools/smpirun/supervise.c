@@ -83,12 +83,12 @@ int supervise(char **command, const struct launch *launch, struct diag *diag)
         return status_after_signal(WTERMSIG(status), &mask, diag);
     status = WEXITSTATUS(status);
     if (!has_simulated && status == EXIT_NOT_FOUND &&
-        binary_explain_no_start(launch->program.items[0], diag))
+        binary_explain_no_start(&launch->program, diag))
         return EXIT_BAD_INPUT;
     if (has_simulated || status == EXIT_NOT_FOUND || status == EXIT_CANNOT_EXECUTE)
         return status;
     diag_error(diag, COMMAND_LINE, "%s %s: nothing was simulated", command[0],
                launch->wrapper ? "has ended" : "ran once, as an ordinary program");
-    diag_hint(diag, "link the program with smpicc, and without -static");
+    diag_hint(diag, "link the executable itself with smpicc or with MPICH, and without -static");
     return status ? status : EXIT_BAD_INPUT;
 }
