@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Sourced, in place of harness.sh, by the tests of smpisweep.
 # shellcheck source=teshsuite/harness.sh
 source "$(dirname "${BASH_SOURCE[0]}")/harness.sh"

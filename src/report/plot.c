@@ -20,9 +20,14 @@ struct drawing {
     struct axis x, y;
 };
 
+static bool has_only_names(const struct plot_axis *axis)
+{
+    return axis->names && !axis->places;
+}
+
 static bool fits(const struct plot_axis *axis, double value)
 {
-    return isfinite(value) && (!axis->is_log || axis->names || value > 0);
+    return isfinite(value) && (!axis->is_log || has_only_names(axis) || value > 0);
 }
 
 static bool is_shown(const struct plot *plot, const struct plot_point *point)
@@ -45,9 +50,27 @@ static struct axis axis_of_names(size_t count)
     return axis;
 }
 
+static struct axis marked_by_names(struct axis axis, const struct plot_axis *side)
+{
+    const double least_gap = 0.07;
+    if (!side->places || side->name_count > AXIS_MAX_TICKS)
+        return axis;
+    struct axis marked = {axis.low, axis.high, axis.is_log};
+    for (size_t i = 0; i < side->name_count; i++) {
+        if (side->places[i] < axis.low || side->places[i] > axis.high)
+            continue;
+        for (int other = 0; other < marked.tick_count; other++)
+            if (fabs(axis_position(&axis, side->places[i]) -
+                     axis_position(&axis, marked.ticks[other])) < least_gap)
+                return axis;
+        marked.ticks[marked.tick_count++] = side->places[i];
+    }
+    return marked;
+}
+
 static struct axis fit_axis(const struct plot *plot, const struct plot_axis *side)
 {
-    if (side->names && side->name_count > 0)
+    if (has_only_names(side) && side->name_count > 0)
         return axis_of_names(side->name_count);
     double low = side->is_log ? INFINITY : 0;
     double high = 0;
@@ -64,7 +87,9 @@ static struct axis fit_axis(const struct plot *plot, const struct plot_axis *sid
         }
     if (low > high)
         low = high = 1;
-    return axis_covering(low, high, side->is_log, are_two_powers || side->unit == QUANTITY_BYTES);
+    return marked_by_names(
+        axis_covering(low, high, side->is_log, are_two_powers || side->unit == QUANTITY_BYTES),
+        side);
 }
 
 static double x_of(const struct drawing *drawing, double value)
@@ -80,10 +105,12 @@ static double y_of(const struct drawing *drawing, double value)
 
 static void put_value(FILE *page, const struct plot_axis *side, double value)
 {
-    if (side->names && value >= 0 && value < (double)side->name_count)
-        html_text(page, side->names[(size_t)value]);
-    else
-        fputs(quantity_text(value, side->unit).text, page);
+    const char *name = NULL;
+    if (has_only_names(side) && value >= 0 && value < (double)side->name_count)
+        name = side->names[(size_t)value];
+    for (size_t i = 0; side->places && i < side->name_count && !name; i++)
+        name = side->places[i] == value ? side->names[i] : NULL;
+    html_text(page, name ? name : quantity_text(value, side->unit).text);
 }
 
 static void draw_axes(const struct drawing *drawing)

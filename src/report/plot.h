@@ -11,6 +11,9 @@ struct plot_axis {
     /* For values that are no numbers: value i, from 0, is shown as names[i]. */
     const char *const *names;
     size_t name_count;
+    /* If given, names[i] stands for the number places[i] instead. The names then mark the axis,
+     * unless they would crowd it. */
+    const double *places;
 };
 
 /* One that is not finite, or not positive on a log axis, leaves a gap. */

@@ -90,6 +90,7 @@ refused "after a --" -vary np=2 ./sweep_point
 sed 's/50us/2s/' one_link.xml >far.xml
 echo typed >input
 sweep 0 -separate -input input -vary platform=one_link.xml,far.xml -vary smpi/init=0,1s "${plain[@]}"
+expect_in sweep.html ">1s</text>"
 expect_columns sweep.csv 3 4.00805 5.00805 6.008 7.008
 expect_runs ""
 expect_whole sweep.points/far.xml_1s/runs "2 plain"

@@ -106,7 +106,7 @@ actions=(-slurm -vary "action=plain,hang" -o actions.csv -- -np 2 "${common[@]}"
 smpisweep -sbatch --hold "${actions[@]}" 2>left &
 await grep "Waiting for the job array" left
 kill -HUP $!
-wait $! || true
+wait $! 2>/dev/null || true
 array=$(<actions.points/+slurm/queued)
 scontrol release "$array"
 await grep hang runs

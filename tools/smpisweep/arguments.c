@@ -1,61 +1,54 @@
 #include "arguments.h"
 
 #include "base/command_line.h"
-#include "base/units.h"
-#include "base/version.h"
+#include "shared/flags.h"
 #include "table.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { USUAL_TASKS = 1000 }; /* Slurm's MaxArraySize allows that many by default */
 
 #define SYNOPSIS "smpisweep -vary NAME=VALUE,VALUE... [flags] -- [smpirun's flags] program"
 
-enum effect { VARY, TEXT, LIST, SWITCH, COUNT, SECONDS, HELP, VERSION };
+#define FIELD(kind, field) kind, offsetof(struct sweep, field)
 
-#define FIELD(effect, field) effect, offsetof(struct sweep, field)
-
-static const struct sweep_flag {
-    const char *name, *argument, *help;
-    enum effect effect;
-    size_t offset;
-} flags[] = {
-    {"-vary", "NAME=A,B...", "A name and its values. Write \\, for a comma in a value.", VARY},
-    {"-o", "FILE.csv", "The table; by default sweep.csv. FILE.html and FILE.points go beside it.",
-     FIELD(TEXT, table_path)},
-    {"-j", "N", "Run N points at a time; by default one on each core.", FIELD(COUNT, width)},
-    {"-time-limit", "TIME", "Stop a point after this much real time, such as 90s or 2h.",
-     FIELD(SECONDS, time_limit)},
-    {"-input", "FILE", "The standard input of every point; by default none.", FIELD(TEXT, input)},
-    {"-separate", NULL, "Run the program in its point's folder.", FIELD(SWITCH, is_separate)},
-    {"-retry", NULL, "Run the points that have failed again.", FIELD(SWITCH, retries)},
-    {"-restart", NULL, "Drop the table, and run every point.", FIELD(SWITCH, restarts)},
-    {"-list", NULL, "Check the points, print their commands, and run nothing.",
-     FIELD(SWITCH, only_lists)},
-    {"-slurm", NULL, "Run the points as a Slurm job array.", FIELD(SWITCH, uses_slurm)},
-    {"-sbatch", "OPTION", "An option for sbatch, such as --time=30.", FIELD(LIST, sbatch_options)},
-    {"-tasks", "N", "The array has at most N tasks; by default 1000.", FIELD(COUNT, tasks)},
-    {"-task", "N", "Be that task of the array, as the job script asks.", FIELD(TEXT, task)},
-    {"-help", NULL, "Print this help.", HELP},
-    {"-version", NULL, "Print the version.", VERSION},
+static const struct command_syntax syntax = {
+    "usage: " SYNOPSIS "\n\n"
+    "Runs smpirun for each combination of some values, and writes a table and curves.\n"
+    "The same command resumes a sweep that was interrupted.",
+    "A NAME is one of:\n"
+    "  np, platform...    A flag of smpirun's that takes a value.\n"
+    "  ID.attribute       A part of the platform, as for -set.\n"
+    "  smpi/allreduce...  An option, as for --cfg.\n"
+    "  any other          What {NAME} stands for after the --, or else a parameter of a Lua\n"
+    "                     platform. {folder} stands for the point's own folder.",
+    (const struct command_flag[]){
+        {"-vary", "NAME=A,B...", "A name and its values. Write \\, for a comma in a value.",
+         FIELD(TAKES_LIST, lists)},
+        {"-o", "FILE.csv", "The table, by default sweep.csv; FILE.html goes beside it.",
+         FIELD(TAKES_TEXT, table_path)},
+        {"-j", "N", "Run N points at a time; by default one on each core.",
+         FIELD(TAKES_COUNT, width)},
+        {"-time-limit", "TIME", "Stop a point after this much real time, such as 90s or 2h.",
+         FIELD(TAKES_SECONDS, time_limit)},
+        {"-input", "FILE", "The standard input of every point; by default none.",
+         FIELD(TAKES_TEXT, input)},
+        {"-separate", NULL, "Run the program in its point's folder.",
+         FIELD(TAKES_NOTHING, is_separate)},
+        {"-retry", NULL, "Run the points that have failed again.", FIELD(TAKES_NOTHING, retries)},
+        {"-restart", NULL, "Drop the table, and run every point.", FIELD(TAKES_NOTHING, restarts)},
+        {"-list", NULL, "Check the points, print their commands, and run nothing.",
+         FIELD(TAKES_NOTHING, only_lists)},
+        {"-slurm", NULL, "Run the points as a Slurm job array.", FIELD(TAKES_NOTHING, uses_slurm)},
+        {"-sbatch", "OPTION", "An option for sbatch, such as --time=30.",
+         FIELD(TAKES_LIST, sbatch_options)},
+        {"-tasks", "N", "The array has at most N tasks; by default 1000.",
+         FIELD(TAKES_COUNT, tasks)},
+        {"-task", "N", "Be that task of the array, as the job script asks.",
+         FIELD(TAKES_TEXT, task)},
+        {0},
+    },
 };
-
-static void print_help(void)
-{
-    puts("usage: " SYNOPSIS "\n\n"
-         "Runs smpirun for each combination of the values, and writes a table and a page of\n"
-         "curves. The same command resumes a sweep that was interrupted.\n");
-    for (const struct sweep_flag *flag = flags; flag < flags + LENGTH(flags); flag++)
-        printf("  %s %-*s %s\n", flag->name, 17 - (int)strlen(flag->name),
-               flag->argument ? flag->argument : "", flag->help);
-    puts("\nA NAME is one of:\n"
-         "  np, platform...    A flag of smpirun's that takes a value.\n"
-         "  ID.attribute       A part of the platform, as for -set.\n"
-         "  smpi/allreduce...  An option, as for --cfg.\n"
-         "  any other          What {NAME} stands for after the --, or else a parameter of a Lua\n"
-         "                     platform. {folder} stands for the point's own folder.");
-}
 
 static text_list split_values(const char *text)
 {
@@ -115,58 +108,6 @@ static bool add_variable(struct sweep *sweep, const char *text, struct diag *dia
     return true;
 }
 
-static bool obey(struct sweep *sweep, const struct sweep_flag *flag, char *argument,
-                 struct diag *diag)
-{
-    void *field = (char *)sweep + flag->offset;
-    int64_t count = 0;
-    switch (flag->effect) {
-    case VARY:
-        return add_variable(sweep, argument, diag);
-    case TEXT:
-        *(const char **)field = argument;
-        return true;
-    case LIST:
-        vector_push((text_list *)field, argument);
-        return true;
-    case SWITCH:
-        *(bool *)field = true;
-        return true;
-    case COUNT:
-        if (!text_to_integer(argument, 1, MAX_POINTS, &count))
-            return diag_error(diag, COMMAND_LINE, "%s needs a number from 1 to %d, not \"%s\"",
-                              flag->name, MAX_POINTS, argument);
-        *(int *)field = (int)count;
-        return true;
-    case SECONDS:
-        return (units_parse(argument, UNITS_TIME, field) && *(double *)field > 0) ||
-               diag_error(diag, COMMAND_LINE, "%s needs a time such as 90s, 5m or 2h, not \"%s\"",
-                          flag->name, argument);
-    case HELP:
-        print_help();
-        exit(0);
-    default:
-        puts(MAQUETTE_VERSION_TEXT);
-        exit(0);
-    }
-}
-
-/* A flag may have one dash or two. */
-static const struct sweep_flag *find_flag(const char *word, struct diag *diag)
-{
-    struct suggestion suggestion = {.word = text_equals(word, "-h") ? "-help" : word};
-    suggestion.word += text_after(word, "--") != NULL;
-    for (const struct sweep_flag *flag = flags; flag < flags + LENGTH(flags); flag++) {
-        if (text_equals(flag->name, suggestion.word))
-            return flag;
-        suggestion_offer(&suggestion, flag->name);
-    }
-    diag_error(diag, COMMAND_LINE, "\"%s\" is no flag of smpisweep's", word);
-    diag_hint(diag, "the nearest is %s; smpirun's flags and the program go after a --",
-              suggestion.nearest);
-    return NULL;
-}
-
 static enum variable_kind kind_of(const struct sweep *sweep, const char *name)
 {
     for (const struct flag *flag = launch_flags; flag->name; flag++)
@@ -214,17 +155,19 @@ bool arguments_parse(struct sweep *sweep, char **words, struct diag *diag)
     sweep->tasks = USUAL_TASKS;
     for (char **word = words; *word; word++)
         vector_push(&sweep->own_words, *word);
-    while (*words && !text_equals(*words, "--")) {
-        const struct sweep_flag *flag = find_flag(*words++, diag);
-        if (!flag)
-            return false;
-        if (flag->argument && (!*words || !**words || text_equals(*words, "--")))
-            return diag_error(diag, COMMAND_LINE, "%s needs an argument: %s %s", flag->name,
-                              flag->name, flag->argument);
-        if (!obey(sweep, flag, flag->argument ? *words++ : "", diag))
-            return false;
+    text_list rest = {0};
+    if (!flags_parse(&syntax, sweep, words, &rest, diag))
+        return false;
+    if (rest.count > 0 && !text_equals(rest.items[0], "--")) {
+        diag_error(diag, COMMAND_LINE, "\"%s\" is no flag of smpisweep's", rest.items[0]);
+        return diag_hint(diag, "smpirun's flags and the program go after a --");
     }
-    while (*words && *++words)
-        vector_push(&sweep->command, *words);
+    for (size_t i = 1; i < rest.count; i++)
+        vector_push(&sweep->command, rest.items[i]);
+    vector_free(&rest);
+    sweep->tasks = (int)min_int64(sweep->tasks, MAX_POINTS);
+    vector_each (list, &sweep->lists)
+        if (!add_variable(sweep, *list, diag))
+            return false;
     return complete(sweep, diag);
 }

@@ -26,6 +26,7 @@ static bool place_as_numbers(struct curves *curves, const struct variable *varia
         high = max_double(high, curves->places[i]);
     }
     curves->axis.unit = unit;
+    curves->axis.places = curves->places;
     curves->axis.is_log = low > 0 && high > WIDEST_LINEAR_RATIO * low;
     return true;
 }
@@ -36,16 +37,16 @@ static void place_values(struct curves *curves, const struct variable *variable)
                                           QUANTITY_BYTES};
     size_t count = variable->values.count;
     curves->places = memory_zeroed(count, sizeof *curves->places);
+    const char **names = memory_zeroed(count, sizeof *names);
+    for (size_t i = 0; i < count; i++)
+        names[i] = variable->values.items[i]->text;
+    curves->axis.names = names;
+    curves->axis.name_count = count;
     for (size_t i = 0; i < LENGTH(units); i++)
         if (place_as_numbers(curves, variable, units[i]))
             return;
-    const char **names = memory_zeroed(count, sizeof *names);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         curves->places[i] = (double)i;
-        names[i] = variable->values.items[i]->text;
-    }
-    curves->axis.names = names;
-    curves->axis.name_count = count;
 }
 
 struct order {
@@ -111,7 +112,7 @@ void sweep_compare_ranks(const struct sweep *sweep)
         return;
     struct curves curves = curves_along(sweep, sweep->ranks);
     vector_each (curve, &curves.list) {
-        const struct point *base = curves.axis.names ? NULL : curve_first_success(curve);
+        const struct point *base = curves.axis.places ? curve_first_success(curve) : NULL;
         for (size_t i = 0; i < curve->count; i++) {
             struct point *point = curve->points[i];
             point->speed_up = point->efficiency = NAN;

@@ -86,7 +86,7 @@ static void write_curves(FILE *page, const struct sweep *sweep, const struct var
     char *note = text_format("The first %d curves of %zu.", MAX_CURVES, curves.list.count);
     html_section(page, title, curves.list.count > MAX_CURVES ? note : NULL);
     write_plot(page, sweep, &curves, SIMULATED_TIME);
-    if (variable == sweep->ranks && !curves.axis.names) {
+    if (variable == sweep->ranks && curves.axis.places) {
         html_section(page, "Speed-up", "The time with a curve's fewest ranks, over the time.");
         write_plot(page, sweep, &curves, SPEED_UP);
         html_section(page, "Efficiency", "The speed-up, over the ideal one.");

@@ -53,7 +53,7 @@ struct sweep {
     /* From the command line. */
     VECTOR(struct variable) variables;
     text_list command; /* smpirun's arguments, with their {names} */
-    text_list own_words, sbatch_options;
+    text_list own_words, lists, sbatch_options;
     const char *table_path, *input, *task;
     int width, tasks;
     double time_limit;
