@@ -300,6 +300,12 @@ void folded_free(const struct process *process, void *address)
     pthread_mutex_unlock(&state.lock);
 }
 
+void *folded_stand_in(const void *model, size_t bytes)
+{
+    size_t offset = (uintptr_t)model - (uintptr_t)folded_space.start;
+    return offset < half_bytes() && bytes <= half_bytes() ? folded_space.start : NULL;
+}
+
 /* Only the simulator calls this, and then no thread of the program's is alive. */
 size_t folded_run(const void *address, size_t bytes, bool *is_meaningless)
 {

@@ -37,5 +37,9 @@ void *folded_allocate_common(const struct process *owner, const char *name, size
 /* Ends the run if the owner has no block that starts there. */
 void folded_free(const struct process *owner, void *address);
 
+/* If `model` lies in the lower half, addresses there for the simulator's own `bytes`, which it must
+ * neither touch nor free. Otherwise null. */
+void *folded_stand_in(const void *model, size_t bytes);
+
 /* How many of these bytes, from the first, are alike: all without meaning, or all with. */
 size_t folded_run(const void *address, size_t bytes, bool *is_meaningless);

@@ -117,6 +117,8 @@ static struct span as_array(const struct span *span, const struct datatype *basi
 
 static void accumulate(const struct access *access, int64_t bytes)
 {
+    if (span_is_meaningless(&access->data) || span_is_meaningless(&access->target))
+        return;
     const struct datatype *basic = access->target.type->basic;
     void *data_copy = NULL;
     void *target_copy = NULL;
@@ -251,9 +253,10 @@ static void load(struct transit *transit, const struct access *access, struct ar
 {
     int64_t bytes = bytes_if_any(&access->data);
     bool is_short = bytes <= SHORT_BYTES;
-    bool has_copy = !is_short && (double)bytes < copied_below;
+    bool is_detached = is_short || (double)bytes < copied_below;
+    bool has_copy = !is_short && is_detached && !span_is_meaningless(&access->data);
     *transit = (struct transit){.access = *access,
-                                .holds_buffers = access->result.type || !(is_short || has_copy),
+                                .holds_buffers = access->result.type || !is_detached,
                                 .has_copy = has_copy,
                                 .is_conditional = access->expected};
     if (is_short || has_copy) {

@@ -59,6 +59,61 @@ static void gigabytes(void)
     CHECK(SMPI_SHARED_MALLOC(gigabyte - 1) == other);
 }
 
+static long peak_megabytes(void)
+{
+    char line[256];
+    long kilobytes = 0;
+    FILE *file = fopen("/proc/self/status", "r");
+    while (file && fgets(line, sizeof line, file))
+        if (strncmp(line, "VmHWM:", strlen("VmHWM:")) == 0)
+            kilobytes = strtol(line + strlen("VmHWM:"), NULL, 10);
+    CHECK(kilobytes > 0 && fclose(file) == 0);
+    return kilobytes / 1024;
+}
+
+enum { SHARED_DOUBLES = 16 * MEGABYTE };
+
+// One real copy of a buffer, in whatever way MPI keeps it, would take 128 MiB.
+static void check_nothing_is_kept(void)
+{
+    meet();
+    CHECK(peak_megabytes() < 64);
+}
+
+static void reductions(void)
+{
+    double *out = SMPI_SHARED_MALLOC(SHARED_DOUBLES * sizeof *out);
+    double *in = SMPI_SHARED_MALLOC(SHARED_DOUBLES * sizeof *in);
+    MPI_Comm all = MPI_COMM_WORLD;
+    MPI_Reduce(out, rank == 1 ? in : NULL, SHARED_DOUBLES, MPI_DOUBLE, MPI_MAX, 1, all);
+    MPI_Allreduce(out, in, SHARED_DOUBLES, MPI_DOUBLE, MPI_MAX, all);
+    MPI_Reduce_scatter_block(out, in, SHARED_DOUBLES / world_size(), MPI_DOUBLE, MPI_MAX, all);
+    MPI_Scan(out, in, SHARED_DOUBLES, MPI_DOUBLE, MPI_MAX, all);
+    MPI_Exscan(out, in, SHARED_DOUBLES, MPI_DOUBLE, MPI_MAX, all);
+    check_nothing_is_kept();
+}
+
+// Sends and puts that return at once.
+static void detached(void)
+{
+    enum { PIECE = 4096, PIECES = SHARED_DOUBLES / PIECE };
+    double *out = SMPI_SHARED_MALLOC(PIECE * sizeof *out);
+    static double in[PIECE] = {[PIECE - 1] = 5};
+    MPI_Win win = MPI_WIN_NULL;
+    MPI_Win_create(in, sizeof in, sizeof *in, MPI_INFO_NULL, MPI_COMM_WORLD, &win);
+    MPI_Win_fence(0, win);
+    for (int i = 0; i < PIECES; i++) {
+        MPI_Send(out, PIECE, MPI_DOUBLE, 1 - rank, 0, MPI_COMM_WORLD);
+        MPI_Put(out, PIECE, MPI_DOUBLE, 1 - rank, 0, PIECE, MPI_DOUBLE, win);
+    }
+    MPI_Win_fence(0, win);
+    MPI_Win_free(&win);
+    for (int i = 0; i < PIECES; i++)
+        MPI_Recv(in, PIECE, MPI_DOUBLE, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    CHECK(in[PIECE - 1] == 5);
+    check_nothing_is_kept();
+}
+
 static void partial(void)
 {
     enum { BYTES = 8 * MEGABYTE };
@@ -226,9 +281,10 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } cases[] = {CASE(gigabytes),       CASE(partial),    CASE(local),      CASE(unshared),
-                 CASE(automatic),       CASE(calls),      CASE(samples),    CASE(pause_measurement),
-                 CASE(sampled_barrier), CASE(bad_ranges), CASE(double_free)};
+    } cases[] = {CASE(gigabytes),  CASE(reductions),        CASE(detached),        CASE(partial),
+                 CASE(local),      CASE(unshared),          CASE(automatic),       CASE(calls),
+                 CASE(samples),    CASE(pause_measurement), CASE(sampled_barrier), CASE(bad_ranges),
+                 CASE(double_free)};
     MPI_Init(&argc, &argv);
     rank = world_rank();
     size_t i = 0;

@@ -14,6 +14,11 @@ run_exactly -np 1000 -platform million.xml --cfg=smpi/wtime:0 ./large_studies gi
 expect_between time "2e-6 + 2^30 / 12.5e9" "3e-6 + 2^30 / 12.5e9"
 expect_between mappings 1 20000
 
+run_exactly -np 6 ./large_studies reductions
+expect_ok
+run_exactly -np 2 ./large_studies detached
+expect_ok
+
 for case in partial calls samples; do
     run_exactly -np 3 -platform one_link.xml ./large_studies $case
     expect_ok

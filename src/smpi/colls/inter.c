@@ -30,6 +30,7 @@ static struct span room_at_first(struct coll *coll, struct span like, int64_t co
 
 static struct blocks row_at_first(struct coll *coll, struct span block)
 {
+    block.address = NULL; /* the others' blocks have a meaning even if this one has none */
     return row_cut(room_at_first(coll, block, block.count * coll->size), coll->size, block.count);
 }
 

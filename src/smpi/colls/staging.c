@@ -11,7 +11,10 @@ struct span coll_scratch(struct coll *coll, struct span like, int64_t count)
     struct footprint footprint = span_footprint(&scratch);
     int64_t low = min_int64(footprint.low, like.type->lb) & -(int64_t) _Alignof(max_align_t);
     int64_t high = max_int64(footprint.high, like.type->lb + count * like.type->extent);
-    scratch.address = displaced(coll_allocate(coll, (size_t)(high - low)), -low);
+    /* What is reduced with shared memory has no meaning, and needs no real memory either. */
+    size_t bytes = (size_t)(high - low);
+    void *room = folded_stand_in(displaced(like.address, like.type->true_lb), bytes);
+    scratch.address = displaced(room ? room : coll_allocate(coll, bytes), -low);
     return scratch;
 }
 

@@ -112,6 +112,10 @@ inline void request_reclaim(struct request *send)
     message->sender = NULL;
     if (send->data.type->is_phantom)
         return;
+    if (span_is_meaningless(&send->data)) {
+        message->data = span_phantom(message->bytes);
+        return;
+    }
     struct world *world = message->to->comm->world;
     if (world_is_inspected(world))
         world->inspector->buffer(message);

@@ -139,7 +139,7 @@ void op_apply(const struct op *op, const struct span *in, const struct span *ino
     const struct datatype *type = in->type;
     if (span_bytes(in) == 0 || type->is_phantom)
         return;
-    if (UNLIKELY(folded_space.bytes) && (span_is_meaningless(in) || span_is_meaningless(inout)))
+    if (span_is_meaningless(in) || span_is_meaningless(inout))
         return;
     if (op->kind == OP_USER) {
         apply_user_function(op, in, inout);

@@ -177,7 +177,7 @@ void span_copy_into(const struct span *to, int64_t skip, const struct span *from
 {
     if (bytes == 0 || to->type->is_phantom || from->type->is_phantom)
         return;
-    if (UNLIKELY(folded_space.bytes) && (span_is_meaningless(to) || span_is_meaningless(from)))
+    if (span_is_meaningless(to) || span_is_meaningless(from))
         return;
     if (is_steady_block(from, bytes)) {
         span_unpack(to, skip, bytes, span_block(from, bytes));

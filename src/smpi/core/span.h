@@ -72,7 +72,12 @@ void span_copy_into(const struct span *to, int64_t skip, const struct span *from
 void span_copy_scattered(const struct span *to, const struct span *from, int64_t bytes);
 
 /* Whether it lies wholly in folded memory that has no meaning. */
-bool span_is_meaningless(const struct span *span);
+bool span_is_folded_away(const struct span *span);
+static inline bool span_is_meaningless(const struct span *span)
+{
+    return UNLIKELY(folded_space.bytes) && span_is_folded_away(span);
+}
+
 /* Does the copy, if there is anything to copy. False if it is an ordinary one, still to be done. */
 bool span_copy_folded(const struct span *to, const struct span *from, int64_t bytes);
 

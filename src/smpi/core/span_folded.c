@@ -1,7 +1,7 @@
 /* What copying makes of folded memory: bytes that have no meaning on either side are left alone. */
 #include "smpi/core/span.h"
 
-bool span_is_meaningless(const struct span *span)
+bool span_is_folded_away(const struct span *span)
 {
     if (span_bytes(span) == 0)
         return false;
