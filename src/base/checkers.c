@@ -7,6 +7,7 @@ enum valgrind_request {
     RUNNING_ON_VALGRIND = 0x1001,
     COUNT_ERRORS = 0x1201,
     REGISTER_STACK = 0x1501,
+    CHANGE_SILENCE = 0x1801,
     MAKE_DEFINED = ('M' << 24 | 'C' << 16) + 2,
 };
 
@@ -41,6 +42,11 @@ void checker_note_stack(const char *bottom, size_t bytes)
 void checker_note_defined(const void *start, size_t bytes)
 {
     ask_valgrind(MAKE_DEFINED, (uintptr_t)start, bytes);
+}
+
+void checker_silence(bool is_silent)
+{
+    ask_valgrind(CHANGE_SILENCE, is_silent ? 1 : UINTPTR_MAX, 0);
 }
 
 size_t checker_error_count(void)

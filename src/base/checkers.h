@@ -31,6 +31,7 @@ bool checker_is_memcheck(void);
 /* These do nothing, and give 0, without Valgrind. */
 void checker_note_stack(const char *bottom, size_t bytes);
 void checker_note_defined(const void *start, size_t bytes);
+void checker_silence(bool is_silent); /* in pairs */
 size_t checker_error_count(void);
 
 /* As memcpy() and !memcmp(), which the sanitizer replaces, for memory that holds its guards. */

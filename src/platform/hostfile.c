@@ -38,6 +38,8 @@ static bool read_line(struct hostfile *hostfile, char *line, struct place where,
         diag_error(diag, where, "\"%.200s\" is not a host with its slots", line);
         return diag_hint(diag, "write name, name:4 or name slots=4, with 1 to %d slots", MAX_RANKS);
     }
+    if (name_length > MAX_NAME_BYTES)
+        return diag_error(diag, where, "a host's name may have at most %d bytes", MAX_NAME_BYTES);
     if (hostfile->entries.count == MAX_RANKS)
         return diag_error(diag, where, "a hostfile may list at most %d hosts", MAX_RANKS);
     line[name_length] = '\0';

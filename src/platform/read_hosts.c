@@ -114,7 +114,8 @@ static bool read_overhead(struct builder *builder, const struct element *element
 {
     struct size_table *table = PLATFORM_NEW(builder->platform, struct size_table, {0});
     bool valid = size_table_parse_costs(table, element_text(element, "value", ""));
-    platform_keep(builder->platform, table->rows.items);
+    if (table->rows.items)
+        platform_keep(builder->platform, table->rows.items);
     builder->host->host_kind->overheads[overhead] = table;
     builder->platform->has_overheads = true;
     return valid || element_reject(element, "value", "give a table such as 0:1e-6:2e-10");

@@ -1,5 +1,6 @@
 #include "process/backtrace.h"
 
+#include "base/checkers.h"
 #include "base/private_library.h"
 
 #include <string.h>
@@ -40,7 +41,9 @@ static bool add_frame(struct backtrace *backtrace, uintptr_t address)
 void backtrace_here(struct backtrace *backtrace)
 {
     void *returns[MAX_UNWOUND_FRAMES];
+    checker_silence(true); /* libunwind tests a page by writing any byte of it to a pipe */
     int count = begin(backtrace) ? unwind.unw_backtrace(returns, MAX_UNWOUND_FRAMES) : 0;
+    checker_silence(false);
     for (int i = 0; i < count && add_frame(backtrace, (uintptr_t)returns[i] - 1);)
         i++;
 }
@@ -51,12 +54,14 @@ static void unwind_from(struct backtrace *backtrace, unw_context_t *registers)
     unw_cursor_t cursor;
     if (!begin(backtrace) || unwind.unw_init_local2(&cursor, registers, UNW_INIT_SIGNAL_FRAME) != 0)
         return;
+    checker_silence(true);
     for (int frame = 0; frame < MAX_UNWOUND_FRAMES; frame++) {
         unw_word_t address = 0;
         if (unwind.unw_get_reg(&cursor, UNW_REG_IP, &address) != 0 ||
             !add_frame(backtrace, address - (frame > 0)) || unwind.unw_step(&cursor) <= 0)
-            return;
+            break;
     }
+    checker_silence(false);
 }
 
 void backtrace_of_context(struct backtrace *backtrace, const struct context *context)

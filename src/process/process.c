@@ -121,8 +121,10 @@ void process_swap_in(struct process *process)
             process_own_up_to_errors();
         if (UNLIKELY(threads_alive()))
             threads_require_none();
-        if (UNLIKELY(previous->has_ambient_state || streams_need_leaving()))
+        if (UNLIKELY(previous->has_ambient_state || streams_need_leaving())) {
+            signals_leave(previous);
             streams_leave(previous);
+        }
     }
     segments_swap(previous, process);
     process_resident = process;
@@ -131,6 +133,7 @@ void process_swap_in(struct process *process)
     if (UNLIKELY(process->has_ambient_state || (previous && previous->has_ambient_state))) {
         streams_enter(process);
         ambient_enter(process);
+        signals_enter(process);
     }
     *main_thread_errno = process->saved_errno;
 }

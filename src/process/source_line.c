@@ -119,6 +119,8 @@ static bool name_functions(struct source_line *source, Dwarf_Die *unit, Dwarf_Di
             const char *mangled = text_attribute(&child, DW_AT_linkage_name);
             const char *name =
                 mangled && text_after(mangled, "_Z") ? mangled : text_attribute(&child, DW_AT_name);
+            if (name && tag == DW_TAG_subprogram) /* or else the call's record has the old one */
+                memory_free((char *)source->function);
             if (name)
                 source->function = readable_name(name);
         }

@@ -94,6 +94,21 @@ static void note_ring(int signal)
     has_rung = signal;
 }
 
+// Rank 0's alarm rings while rank 1 has the processor.
+static void ring_elsewhere(void)
+{
+    struct itimerval timer = {.it_value.tv_usec = 50000};
+    if (rank == 0) {
+        signal(SIGALRM, note_ring);
+        setitimer(ITIMER_REAL, &timer, NULL);
+    }
+    meet();
+    while (rank == 1 && timerisset(&timer.it_value))
+        getitimer(ITIMER_REAL, &timer);
+    meet();
+    CHECK((has_rung == SIGALRM) == (rank == 0));
+}
+
 static __attribute__((noinline)) int count_down(long *left)
 {
     return --*left == 0;
@@ -154,6 +169,8 @@ int main(int argc, char **argv)
         poll_for_ever(how[4]);
     if (strcmp(how, "until") == 0)
         poll_until(argv[2]);
+    if (strcmp(how, "alarm") == 0)
+        ring_elsewhere();
     if (strcmp(how, "count") == 0)
         count_for_ever();
     MPI_Finalize();

@@ -63,6 +63,7 @@ for flags in "./deadlocks poll" "./deadlocks poll-and-sleep" "-defaults simgrid 
 done
 expect_deadlock -np 2 --cfg=smpi/max-failed-polls:200000 ./deadlocks count
 
+run_exactly -np 2 ./deadlocks alarm
 for reason in heap clock alarm; do
     run_exactly -np 2 ./deadlocks until $reason
 done

@@ -153,6 +153,20 @@ static bool place_by_text(struct fixture *fixture, const char *text, placement *
     return valid;
 }
 
+TEST(a_table_of_costs_may_have_no_rows)
+{
+    for (int is_valid = 0; is_valid <= 1; is_valid++) {
+        char *text = text_format(
+            "<platform version='4.1'><zone id='z' routing='Full'><host id='h' speed='1f'>"
+            "<prop id='smpi/os' value='%s'/></host></zone></platform>",
+            is_valid ? "0:0:0" : "x");
+        struct fixture fixture = fixture_of_file(text, NULL);
+        assert_int_equal(fixture.is_valid, is_valid);
+        fixture_destroy(&fixture);
+        memory_free(text);
+    }
+}
+
 TEST(hostfiles_are_read_as_people_write_them)
 {
     struct fixture fixture = fixture_of_cluster(CABLES "radical='0-3'", NULL);
@@ -173,6 +187,9 @@ TEST(hostfiles_are_read_as_people_write_them)
         assert_false(place_by_text(&fixture, bad[i][0], &(placement){0}));
         assert_contains(fixture.diag.text, bad[i][1]);
     }
+    char long_name[MAX_NAME_BYTES + 2] = "";
+    assert_false(place_by_text(&fixture, memset(long_name, 'n', MAX_NAME_BYTES + 1), &hosts));
+    assert_contains(fixture.diag.text, "hosts:1: error: a host's name may have at most 255 bytes");
     fixture_destroy(&fixture);
 }
 
@@ -180,4 +197,4 @@ TEST_GROUP("platform_files", CASE(a_bad_cluster_gives_file_line_and_cause),
            CASE(a_bad_file_gives_file_line_and_cause), CASE(a_file_as_an_editor_saves_it_is_read),
            CASE(a_file_in_latin_1_or_utf_16_has_the_same_names),
            CASE(ranks_fill_cores_in_natural_order_or_go_by_name),
-           CASE(hostfiles_are_read_as_people_write_them))
+           CASE(a_table_of_costs_may_have_no_rows), CASE(hostfiles_are_read_as_people_write_them))

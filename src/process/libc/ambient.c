@@ -37,7 +37,8 @@ static char **copy_environment(void)
 
 void ambient_setup(void)
 {
-    environ = copy_environment(); /* the C library would move its own at the next change */
+    /* The C library would move its own at the next change. */
+    initial.environment = environ = copy_environment();
 }
 
 static void keep_text(char **kept, const char *text)

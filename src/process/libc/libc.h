@@ -20,6 +20,9 @@ void fork_setup(void);
 extern bool fork_made_this_process;
 
 void signals_setup(void);
+/* Before and after a swap that concerns a process with ambient state. */
+void signals_leave(const struct process *process);
+void signals_enter(const struct process *process);
 bool signals_handling(void);
 bool signals_stack_holds(const void *address);
 /* The run is writing its last words, which a first interruption must not cut short. */

@@ -28,6 +28,31 @@ static struct sigaction inherited[NSIG];
 static bool is_caught[NSIG];
 static char *handler_stack;
 
+/* The real timers ring whichever process is resident. The last to have set a handler for them is
+ * taken for their owner, and gets at its next turn what another cannot take. */
+static struct process *timer_owner;
+static volatile sig_atomic_t owed_signal, is_swapping;
+
+static bool is_of_timer(int signal)
+{
+    return signal == SIGALRM || signal == SIGVTALRM;
+}
+
+void signals_leave(const struct process *process)
+{
+    is_swapping = process->has_ambient_state;
+}
+
+void signals_enter(const struct process *process)
+{
+    is_swapping = false;
+    int signal = process == timer_owner ? owed_signal : 0;
+    if (signal && !fatal_signal_is_pending()) {
+        owed_signal = 0;
+        raise(signal);
+    }
+}
+
 static bool is_among(int signal, const int *signals, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -65,6 +90,11 @@ static void dispatch(int signal, siginfo_t *info, void *context)
 {
     if (activity_takes_signal(signal, info, context))
         return;
+    if (is_of_timer(signal) && timer_owner && info->si_code == SI_KERNEL &&
+        (is_swapping || !own_action(signal))) {
+        owed_signal = signal;
+        return;
+    }
     bool is_crash = signal_is_crash(signal);
     bool would_recur = is_crash && info->si_code > 0;
     struct sigaction *own = fatal_signal_is_pending() && !is_crash ? NULL : own_action(signal);
@@ -122,6 +152,10 @@ INTERPOSED int sigaction(int sig, const struct sigaction *act, struct sigaction 
     } else if (act) {
         disposition_list *list = PROCESS_STATE(STATE_SIGNALS, disposition_list);
         vector_push(list, (struct disposition){sig, *act});
+    }
+    if (act && is_of_timer(sig) && act->sa_handler != SIG_DFL && roster.count > 1) {
+        timer_owner = process_resident;
+        timer_owner->has_ambient_state = true;
     }
     if (oact)
         *oact = previous;

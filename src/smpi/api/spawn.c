@@ -44,6 +44,15 @@ static void run_spawned(struct actor *actor)
 }
 
 /* The first of the listed folders that has the command decides, as in a shell. */
+/* Valgrind answers for the program only to those who read the link. */
+static bool stat_running_program(struct stat *running)
+{
+    char *path = realpath("/proc/self/exe", NULL);
+    bool exists = stat(path ? path : "/proc/self/exe", running) == 0;
+    free(path);
+    return exists;
+}
+
 static bool find_in(const char *folders, const char *command, struct stat *found)
 {
     for (const char *folder = folders; folder && *folder;) {
@@ -71,7 +80,7 @@ static bool check_command(struct call *call, const char *command, const struct i
                                         find_in(getenv("PATH"), command, &found);
     if (!exists)
         call_fail(call, MPI_ERR_SPAWN, "cannot find the program \"%.200s\"", command);
-    else if (stat("/proc/self/exe", &running) != 0 || running.st_dev != found.st_dev ||
+    else if (!stat_running_program(&running) || running.st_dev != found.st_dev ||
              running.st_ino != found.st_ino)
         call_fail(call, MPI_ERR_SPAWN,
                   "\"%.200s\" is another program: all the ranks of a simulation share one copy of "

@@ -26,7 +26,7 @@ bool checked_run_prepare(struct diag *diag)
     if (!checker_is_sanitizer())
         return true;
     /* Its state would be among the globals, and each rank would get a copy. */
-    if (is_in_executable(dlsym(RTLD_DEFAULT, "__asan_get_report_pc"))) {
+    if (is_in_executable(__asan_handle_no_return)) {
         diag_error(diag, COMMAND_LINE, "the program has AddressSanitizer linked in statically");
         return diag_hint(diag, "link it with smpicc and without -static-libasan; clang alone needs "
                                "-shared-libasan");
@@ -42,7 +42,21 @@ static void keep_copy(const void *start, const void *end)
     copy_unchecked(memory_allocate(bytes), start, bytes);
 }
 
-NOT_SANITIZED void checked_run_note_exit(const struct rank *rank)
+/* To catch their use after a return, the sanitizer may keep variables in a "fake stack". It cannot
+ * list the frames there, only say whether an address is in a live one. */
+static void keep_fake_frames(void)
+{
+    enum { LEAST_FRAME_BYTES = 64, MOST_BYTES = 12 << 20 };
+    char *stack = __asan_get_current_fake_stack();
+    void *start = NULL;
+    void *end = NULL;
+    for (size_t at = 0; stack && at < MOST_BYTES; at += LEAST_FRAME_BYTES)
+        if (stack + at >= (char *)end &&
+            __asan_addr_is_in_fake_stack(stack, stack + at, &start, &end))
+            keep_copy(start, end);
+}
+
+void checked_run_note_exit(const struct rank *rank)
 {
     void **here = NULL;
     __builtin_unwind_init(); /* puts the callers' registers on the stack too */
@@ -52,11 +66,7 @@ NOT_SANITIZED void checked_run_note_exit(const struct rank *rank)
     if (!checker_is_sanitizer() || (const char *)here < bottom || here > top)
         return;
     keep_copy(here, top);
-    /* To catch their use after a return, the sanitizer may keep a frame's variables elsewhere. */
-    void *elsewhere = __asan_get_current_fake_stack();
-    for (void *start = NULL, *end = NULL; elsewhere && here < top; here++)
-        if (__asan_addr_is_in_fake_stack(elsewhere, *here, &start, &end))
-            keep_copy(start, end);
+    keep_fake_frames();
 }
 
 void checked_run_note_success(void)
