@@ -116,23 +116,39 @@ bool config_set(struct config *config, const char *key, const char *value, struc
     return config_set_as(config, key, key, value, diag);
 }
 
+#define SEPARATORS " \t\n,"
+
+/* A word without a colon goes on with the value before it, so that a path may hold spaces. */
+static size_t setting_length(const char *text)
+{
+    const char *end = text + strcspn(text, SEPARATORS);
+    for (;;) {
+        const char *word = end + strspn(end, SEPARATORS);
+        size_t length = strcspn(word, SEPARATORS);
+        if (length == 0 || memchr(word, ':', length))
+            return (size_t)(end - text);
+        end = word + length;
+    }
+}
+
 static bool apply(struct config *config, const char *settings, bool overwrite, struct diag *diag)
 {
-    text_list pairs = text_split(settings, " \t\n,");
     bool valid = true;
-    for (size_t i = 0; valid && i < pairs.count; i++) {
-        char *key = pairs.items[i];
+    while (valid && *(settings += strspn(settings, SEPARATORS))) {
+        size_t length = setting_length(settings);
+        char *key = text_format("%.*s", (int)length, settings);
         char *colon = strchr(key, ':');
         if (colon) {
             *colon = '\0';
             if (overwrite || !config_text(config, key))
                 valid = config_set(config, key, colon + 1, diag);
-        } else if (*key) {
+        } else {
             diag_error(diag, COMMAND_LINE, "the setting \"%s\" has no colon", key);
             valid = diag_hint(diag, "write --cfg=key:value");
         }
+        memory_free(key);
+        settings += length;
     }
-    text_list_free(&pairs);
     return valid;
 }
 

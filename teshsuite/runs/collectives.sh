@@ -1,50 +1,61 @@
 #!/usr/bin/env bash
-# Every algorithm that smpirun lists gives the right data, or refuses by name.
+# Every name that smpirun lists gives the right data on every case of the matrix, or refuses by name.
 # shellcheck source=teshsuite/harness.sh
 source "$(dirname "$0")/../harness.sh"
 
+compile programs/collective_matrix.c
 compile workloads/collective.c
-compile programs/cases/coll-uneven.c
+{
+    printf 'full%s:4\n' {1..9}
+    printf 'lone%s\n' {1..18}
+} >hosts
 
-printf 'a:3\nb\nc:2\na\nb:4\n' >unequal
-layouts=("-np 1" "-np 2" "-np 7" "-np 8" "-np 12" "-hostfile unequal")
-calls=("1000 lastroot" "70000 inplace" "0 few,noncommutative,lastroot" "1000 strided,uneven,inplace"
-    "200000 uneven,strided,noncommutative" "0 zero,late")
-
-check_algorithm() {
-    local operation=$1 name=$2 layout call served=0
-    if [[ $operation == @(gatherv|scatterv|alltoallw) ]]; then
-        attempt smpirun -np 5 "--cfg=smpi/$operation:$name" ./coll-uneven
-        [[ $name == pair ]] || expect_ok
-        return
-    fi
-    for layout in "${layouts[@]}"; do
-        for call in "${calls[@]}"; do
-            # shellcheck disable=SC2086 # both are lists of words
-            attempt smpirun $layout "--cfg=smpi/$operation:$name" ./collective "$operation" $call
-            if [[ $status == 0 ]]; then
-                served=$((served + 1))
-            else
-                expect_status 2
-                expect_in err "$operation algorithm \"$name\" cannot run on"
-            fi
-        done
+check_name() {
+    local operation=$1 name=$2 has_needs=$3 first=0 served=0 lines
+    for (( ; ; first = lines[-1] + 1)); do
+        attempt smpirun -quiet -hostfile hosts --cfg=smpi/simulate-computation:no \
+            "--cfg=smpi/$operation:$name" ./collective_matrix "$operation" "$first"
+        mapfile -t lines <out
+        served=$((served + ${#lines[@]} - 1))
+        [[ $status != 0 ]] || break
+        expect_status 2
+        [[ $(<err) == *"$operation algorithm \"$name\" cannot run on"* ]] || fail "no refusal by name"
+        [[ $has_needs == 1 ]] || fail "$operation $name refused, and the list gives it no needs"
     done
-    ((served >= 10)) || fail "$operation $name served only $served calls"
-    [[ $name != @(mpich4|default) ]] || ((served == ${#layouts[@]} * ${#calls[@]})) || fail "a selector refused"
+    [[ ${lines[-1]} == "done" ]] || fail "$operation $name did not end"
+    ((served >= 30)) || fail "$operation $name served only $served calls"
 }
 
-smpirun -help-coll | awk '/^[a-z_]+$/ { operation = $1 }
-    /^  / { print operation, $1 }' >names
-(($(wc -l <names) > 90)) || fail "too few algorithms are listed"
-while read -r operation name; do
-    check_algorithm "$operation" "$name"
+smpirun -help-coll | awk '/^[a-z_]+$/ { operation = $1 } /^  / { print operation, $1, /; needs / }' >names
+(($(wc -l <names) >= 186)) || fail "too few names are listed"
+while read -r operation name has_needs; do
+    check_name "$operation" "$name" "$has_needs"
 done <names
 
-attempt smpirun -np 12 --cfg=smpi/alltoall:pair ./collective alltoall 8
-expect_status 2
+# expect_refusal OPERATION NAME NEED [smpirun's flags]
+expect_refusal() {
+    attempt smpirun "${@:4}" "--cfg=smpi/$1:$2" ./collective "$1" 8
+    expect_status 2
+    expect_in err "it needs $3"
+}
+
+expect_refusal alltoall pair "a power of two" -np 12
 expect_in err 'alltoall algorithm "pair" cannot run on 12 ranks: it needs a power of two'
-expect_in err "these can: basic_linear, ring, bruck"
-attempt smpirun --cfg=smpi/bcast:quick ./collective bcast 8
+expect_in err "these can: basic_linear, ring, ring_one_barrier"
+for name in pair_light_barrier pair_mpi_barrier pair_one_barrier pair_rma; do
+    expect_refusal alltoall $name "a power of two" -np 6
+done
+expect_refusal allgather rhv "a power of two" -np 6
+expect_refusal allreduce rab1 "a power of two" -np 6
+expect_refusal allreduce smp_rsag_rab "a power of two" -np 6
+expect_refusal allgather 2dmesh "a grid" -np 7
+expect_refusal alltoall 3dmesh "a grid" -np 10
+for name in bcast:SMP_binary bcast:SMP_binomial bcast:SMP_linear allgather:SMP_NTS \
+    allgather:smp_simple allgather:loosely_lr; do
+    expect_refusal "${name%:*}" "${name#*:}" "the same number of ranks on each host" -hostfile hosts -np 6
+done
+
+attempt smpirun --cfg=smpi/bcast:binomal_tree ./collective bcast 8
 expect_status 2
-expect_in err 'no bcast algorithm "quick"'
+expect_in err 'no bcast algorithm "binomal_tree"'
+expect_in err "the nearest is binomial_tree"

@@ -62,7 +62,10 @@ struct line {
 
 static bool is_tunable(enum coll_operation operation)
 {
-    return counterparts[operation].algorithms[2];
+    for (int number = 1; number < MOST_ALGORITHMS; number++)
+        if (counterparts[operation].algorithms[number])
+            return true;
+    return false;
 }
 
 /* For the fastest of the algorithms that Open MPI has. */

@@ -58,6 +58,7 @@ void pairwise_exchange(struct coll *coll, const struct coll_args *args,
         if (variant->pacing == BARRIER_EACH_STEP)
             coll_barrier(coll);
         else if (variant->pacing == HANDSHAKES && step > 1)
+            // NOLINTNEXTLINE(readability-suspicious-call-argument): it goes against the data
             coll_exchange(coll, source, span_phantom(1), target, span_phantom(1));
         coll_exchange(coll, target, block_at(&args->send, target), source,
                       block_at(&args->receive, source));

@@ -22,8 +22,8 @@ static struct grid grid_of(int ranks, int dimensions)
         if (ranks % side == 0 && (side > 1 || ranks < 4))
             return (struct grid){{ranks / side, side}};
     for (int side = low; dimensions == 3 && side <= ranks / 3 && side * side <= ranks; side++)
-        if (ranks % (side * side) == 0)
-            return (struct grid){{side, side, ranks / (side * side)}};
+        if (side > 0 && ranks % side == 0 && ranks / side % side == 0)
+            return (struct grid){{side, side, ranks / side / side}};
     return (struct grid){0};
 }
 
@@ -53,7 +53,8 @@ static void run_phases(struct coll *coll, int dimensions, const struct blocks *r
                        const struct blocks *last_row)
 {
     struct grid grid = grid_of(coll->size, dimensions);
-    for (int phase = 0, stride = 1; phase < dimensions; stride *= grid.sides[phase++])
+    for (int phase = 0, stride = 1; phase < dimensions && grid.sides[phase] > 0;
+         stride *= grid.sides[phase++])
         exchange_along_line(coll, phase < dimensions - 1 ? row : last_row, stride,
                             grid.sides[phase], phase == 2);
 }
