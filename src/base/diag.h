@@ -3,7 +3,7 @@
 
 #include "base/util.h"
 
-/* The statuses with which we end a run ourselves; docs/commands.md lists them. */
+/* The statuses with which we end a run ourselves; docs/debugging.md lists them. */
 enum exit_status {
     EXIT_RUN_FAILED = 1,
     EXIT_BAD_INPUT = 2,
