@@ -249,8 +249,8 @@ static bool change_links(struct change *change, struct platform *platform,
     struct replacement last = {0};
     if (block->declared && block->declared->is_element && names(change, block->declared->name))
         return true;
-    uint32_t end = block->cluster ? block->cluster->backbone_link + 1
-                                  : block->first_link + 1 + block->declared->is_split;
+    uint32_t end = block->declared ? block->first_link + 1 + block->declared->is_split
+                                   : block->cluster->backbone_link + 1;
     for (uint32_t link = block->first_link; link < end; link++) {
         const struct link_kind *kind = platform_link_kind(platform, link);
         if (!kind)

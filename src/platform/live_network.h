@@ -31,7 +31,7 @@ double live_delay(struct live_network *live, const struct path *path, struct par
                   double bytes);
 
 /* For a link that has traits. The value is as in a profile. */
-void live_change_link(struct live_network *live, uint32_t link, enum profile_kind kind,
+void live_change_link(struct live_network *live, uint32_t number, enum profile_kind kind,
                       double value);
 /* Since date 0, counting the transfers that have ended. */
-double live_link_joules(const struct live_network *live, uint32_t link);
+double live_link_joules(const struct live_network *live, uint32_t number);

@@ -3,6 +3,7 @@
 #include "platform/graph.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 void platform_init(struct platform *platform, const struct config *config)
@@ -116,25 +117,46 @@ int platform_find_host(const struct platform *platform, const char *name)
     return spot.point && spot_is_host(spot) ? spot.point->first_host + spot.index : -1;
 }
 
+/* `nearest` keeps the suggestion's text. */
+static void offer_name(struct suggestion *suggestion, struct host_name *nearest, struct spot spot)
+{
+    struct host_name candidate = spot_name(spot);
+    suggestion_offer(suggestion, candidate.text);
+    if (suggestion->nearest == candidate.text) {
+        *nearest = candidate;
+        suggestion->nearest = nearest->text;
+    }
+}
+
+/* Of a large series, only the hosts that have one of the word's numbers, and the last ones. */
+static void offer_series(struct suggestion *suggestion, struct host_name *nearest,
+                         const struct point *series)
+{
+    enum { LAST_ONES = 64 };
+    const struct cluster *cluster = series->cluster;
+    char *rest = (char *)suggestion->word;
+    while ((rest = strpbrk(rest, "0123456789"))) {
+        char *name =
+            text_format("%s%ld%s", cluster->prefix, strtol(rest, &rest, 10), cluster->suffix);
+        int index = cluster_find_host(cluster, name);
+        memory_free(name);
+        if (index >= 0)
+            offer_name(suggestion, nearest, (struct spot){series, index});
+    }
+    for (int index = (int)max_int64(cluster->hosts - LAST_ONES, 0); index < cluster->hosts; index++)
+        offer_name(suggestion, nearest, (struct spot){series, index});
+}
+
 struct host_name platform_nearest_name(const struct platform *platform, const char *name,
                                        bool of_a_host)
 {
-    enum { MOST_OF_A_SERIES = 64 };
     struct suggestion suggestion = {.word = name};
     struct host_name nearest = {""};
     vector_each (point, &platform->points) {
-        int count = (*point)->kind == POINT_SERIES ? (*point)->cluster->hosts : 1;
-        for (int index = (int)max_int64(count - MOST_OF_A_SERIES, 0); index < count; index++) {
-            struct spot spot = {*point, index};
-            if (of_a_host && !spot_is_host(spot))
-                break;
-            struct host_name candidate = spot_name(spot);
-            suggestion_offer(&suggestion, candidate.text);
-            if (suggestion.nearest == candidate.text) {
-                nearest = candidate;
-                suggestion.nearest = nearest.text;
-            }
-        }
+        if ((*point)->kind == POINT_SERIES)
+            offer_series(&suggestion, &nearest, *point);
+        else if (!of_a_host || (*point)->kind == POINT_HOST)
+            offer_name(&suggestion, &nearest, (struct spot){*point});
     }
     return nearest;
 }

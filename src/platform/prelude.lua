@@ -69,7 +69,7 @@ end
 
 local function open_element(name, fields)
     local texts = {}
-    for key, value in sorted_pairs(fields) do
+    for key, value in pairs(fields) do
         if type(key) ~= "string" then
             fail("%s takes named fields, as in %s { id = \"a\" }", name, name)
         end
@@ -85,9 +85,11 @@ local function element(name, given)
     local disks = take(fields, "disks", "table")
     local body = name == "zone" and take(fields, 1, "function")
     open_element(name, fields)
-    for id, value in sorted_pairs(props or {}) do
-        open("prop", "id", text_of("props", id), "value", text_of(id, value))
-        close()
+    if props then
+        for id, value in sorted_pairs(props) do
+            open("prop", "id", text_of("props", id), "value", text_of(id, value))
+            close()
+        end
     end
     for _, disk in ipairs(disks or {}) do
         element("disk", disk)

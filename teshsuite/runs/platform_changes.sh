@@ -83,6 +83,8 @@ expect_line out "  wan *1 ms, 100 MB/s"
 attempt smpirun -platform p.xml -route a0 z.lob
 expect_status 2
 expect_in err '"z.lab"'
+attempt smpirun -platform million.xml -route n0 node42.lab
+expect_in err 'the nearest host is "n42"'
 
 # Graphviz itself reads the drawing, whatever the names.
 run -platform p.xml -set 'left.prefix=a"\<' -graphviz p.dot

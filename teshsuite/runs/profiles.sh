@@ -67,6 +67,23 @@ expect_between end "100 / 0.325 * 0.97" "100 / 0.325 * 1.03"
 attempt_steps "a b" "receive 1" "receive 0"
 expect_status 3
 
+# A profile that keeps setting the declared figures changes no date, even in a crowd.
+compile workloads/traffic.c
+cluster="<cluster id='c' prefix='n' suffix='' radical='0-47' speed='1Gf' bw='1GBps' lat='1us' bb_bw='3GBps' bb_lat='2us'/>"
+for model in plain SMPI; do
+    for pattern in "shuffle 4 100000" "alltoall 1 3000" "farm 3 100000"; do
+        read -ra words <<<"$pattern"
+        platform "$cluster"
+        run_exactly -platform p.xml --cfg=network/model:$model ./traffic "${words[@]}"
+        read -r _ steady <out
+        platform "$cluster<trace id='b' periodicity='7us'>0 3GBps</trace><trace id='l' periodicity='11us'>0 1us</trace>
+                  <trace_connect kind='BANDWIDTH' trace='b' element='c_backbone'/>
+                  <trace_connect kind='LATENCY' trace='l' element='c_link_0'/>"
+        run_exactly -platform p.xml --cfg=network/model:$model ./traffic "${words[@]}"
+        expect_between time "$steady * 0.999" "$steady * 1.001"
+    done
+done
+
 # A host that fails takes down its ranks, unless they have ended.
 printf '2 0\n5 1\n' >state
 pair "$link" "state_file='state'"

@@ -238,9 +238,11 @@ TEST(routes_in_random_graphs_are_shortest_paths)
         struct routing routing = {&fixture.platform};
         struct route route = {0};
         /* In no order, so that searches are left and taken up again. */
-        for (int query = 0; query < graph.nodes * graph.nodes; query++) {
-            int a = draw(&seed, graph.nodes);
-            int b = (a + 1 + draw(&seed, graph.nodes - 1)) % graph.nodes;
+        for (int query = 0; query < MAX_NODES * MAX_NODES; query++) {
+            int a = draw(&seed, MAX_NODES);
+            int b = draw(&seed, MAX_NODES);
+            if (a == b || a >= graph.nodes || b >= graph.nodes)
+                continue;
             bool exists = paths.distance[a][b] < UNREACHABLE;
             assert_int_equal(routing_between_hosts(&routing, a, b, &route), exists);
             if (exists)

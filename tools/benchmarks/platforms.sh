@@ -2,6 +2,7 @@
 # usage: tools/benchmarks/platforms.sh
 # Loads large platforms, and sends one message across each. Fails if a million hosts take a second,
 # or if ten times the hosts take over twenty times the time or the memory.
+# shellcheck disable=SC2317 # grows() calls the functions that it is given
 # shellcheck source=tools/common.sh
 source "$(dirname "$0")/../common.sh"
 
