@@ -84,10 +84,10 @@ int call_start_buffered(struct call *call, struct request *send, enum call_style
     buffer->held += bytes;
     vector_push(&buffer->sends, stand_in);
     request_start(stand_in, style);
-    if (stand_in->message)
-        stand_in->message->origin = send;
     send->status = EMPTY_STATUS;
-    send->message = NULL;
+    send->message = send->can_cancel ? stand_in->message : NULL;
+    if (send->message)
+        send->message->origin = send;
     send->state = REQUEST_COMPLETE;
     return MPI_SUCCESS;
 }

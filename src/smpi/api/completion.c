@@ -1,10 +1,11 @@
 #include "smpi/api/completion.h"
 
 #include "smpi/api/generalised.h"
+#include "smpi/api/long_lists.h"
 #include "smpi/api/point_to_point.h"
 #include "smpi/core/poll.h"
 
-RARELY_CALLED static bool refuse_repeat(struct call *call, const char *name, size_t position)
+bool refuse_repeat(struct call *call, const char *name, size_t position)
 {
     call_fail(call, MPI_ERR_REQUEST, "%s[%zu] is an active request that comes twice", name,
               position);
@@ -32,6 +33,7 @@ inline bool check_requests(struct call *call, const char *name, MPI_Request *han
         return false;
     list->handles = handles;
     list->count = (size_t)count;
+    list->board = NULL;
     list->requests =
         count <= 1 ? &list->single : call_temporary(call, list->count * sizeof(struct request *));
     for (int i = 0; i < count; i++) {
@@ -44,32 +46,61 @@ inline bool check_requests(struct call *call, const char *name, MPI_Request *han
     return count <= 1 || check_no_repeats(call, name, list);
 }
 
+bool check_long_requests(struct call *call, const char *name, MPI_Request *handles, int count,
+                         bool polls_each, struct request_list *list)
+{
+    enum { MOST_SCANNED = 128 };
+    struct rank *rank = call->rank;
+    if (count <= MOST_SCANNED || (polls_each && rank->world->config->polling == POLL_SLEEPING) ||
+        job_of(rank)->driven_requests > 0 || (rank->board && rank->board->is_in_use))
+        return check_requests(call, name, handles, count, list);
+    *list = (struct request_list){handles, .count = (size_t)count, .name = name};
+    return check_pointer(call, name, handles) && long_list_open(call, list);
+}
+
 static bool is_in_state(const struct request *request, enum request_state state)
 {
     return request ? request->state == state : state == REQUEST_INACTIVE;
 }
 
 /* The list's count if there is none. */
-static size_t first_in_state(const struct request_list *list, enum request_state state)
+static inline size_t find_in_state(struct call *call, const struct request_list *list,
+                                   enum request_state state)
 {
+    if (UNLIKELY(list->board))
+        return state == REQUEST_COMPLETE ? long_list_find_complete(call, list)
+                                         : long_list_find_active(call, list, true);
     size_t i = 0;
     while (i < list->count && !is_in_state(list->requests[i], state))
         i++;
     return i;
 }
 
-static bool is_satisfied(const struct request_list *list, bool needs_all)
+static bool is_satisfied(struct call *call, const struct request_list *list, bool needs_all)
 {
-    return needs_all ? first_in_state(list, REQUEST_PENDING) == list->count
-                     : first_in_state(list, REQUEST_COMPLETE) < list->count;
+    return needs_all ? find_in_state(call, list, REQUEST_PENDING) == list->count
+                     : find_in_state(call, list, REQUEST_COMPLETE) < list->count;
 }
 
-static size_t count_active(const struct request_list *list)
+static inline bool has_active(struct call *call, const struct request_list *list)
 {
-    size_t active = 0;
-    for (size_t i = 0; i < list->count; i++)
-        active += !is_in_state(list->requests[i], REQUEST_INACTIVE);
-    return active;
+    if (UNLIKELY(list->board))
+        return long_list_find_active(call, list, false) < list->count;
+    size_t i = 0;
+    while (i < list->count && is_in_state(list->requests[i], REQUEST_INACTIVE))
+        i++;
+    return i < list->count;
+}
+
+/* Blocks until one is complete, and returns its position; the list's count if none is active. */
+static inline size_t await_any(struct call *call, const struct request_list *list)
+{
+    for (;;) {
+        size_t done = find_in_state(call, list, REQUEST_COMPLETE);
+        if (done < list->count || call->error || !has_active(call, list))
+            return done;
+        rank_listen(call->rank, INFINITY);
+    }
 }
 
 int call_start(struct call *call, const char *name, const struct request_list *list)
@@ -82,6 +113,7 @@ int call_start(struct call *call, const char *name, const struct request_list *l
                              "%s: only an inactive persistent request can be started", name);
         if (call_start_request(call, request, NONBLOCKING))
             return call->error;
+        board_notice(request);
         if (world_is_inspected(call->rank->world))
             analysis_note_start(call->rank, request);
     }
@@ -103,7 +135,7 @@ int call_free_request(struct call *call, struct request *request, MPI_Request ha
 {
     if (is_generalised(request))
         return generalised_free(call, request, handle);
-    handle_drop(call, handle, MPI_REQUEST_NULL);
+    request_handle_drop(call, handle);
     request_free(request);
     return MPI_SUCCESS;
 }
@@ -130,7 +162,7 @@ RARELY_CALLED static void drive_until(struct call *call, const struct request_li
                                       enum call_style style, bool needs_all)
 {
     while (drive_once(call, list, style) && style == BLOCKING) {
-        bool succeeds = is_satisfied(list, needs_all);
+        bool succeeds = is_satisfied(call, list, needs_all);
         poll_begin(call->rank, POLL_TEST);
         poll_end(call->rank, POLL_TEST, succeeds, INFINITY);
         if (succeeds)
@@ -151,10 +183,14 @@ static inline bool drive(struct call *call, const struct request_list *list, enu
 RARELY_CALLED static struct status retire_generalised(struct call *call,
                                                       const struct request_list *list, size_t i)
 {
+    if (list->board)
+        list->board->is_in_use = true;
     struct status status = generalised_query(call, list->requests[i]);
     int error = generalised_free(call, list->requests[i], list->handles[i]);
     status.error = error ? error : status.error;
     list->handles[i] = MPI_REQUEST_NULL;
+    if (list->board)
+        list->board->is_in_use = false;
     return status;
 }
 
@@ -172,8 +208,10 @@ static inline struct status retire(struct call *call, const struct request_list 
     call_judge(call, &status);
     request->state = REQUEST_INACTIVE;
     if (!request->is_persistent) {
-        list->handles[i] = handle_drop(call, list->handles[i], MPI_REQUEST_NULL);
+        list->handles[i] = request_handle_drop(call, list->handles[i]);
         request_free(request);
+    } else {
+        request_let_message_go(request);
     }
     return status;
 }
@@ -185,6 +223,7 @@ static int retire_one(struct call *call, const struct request_list *list, size_t
     call_resume(call);
     *index = (int64_t)i;
     *status = retire(call, list, i);
+    long_list_tidy(call->rank);
     return call->error;
 }
 
@@ -211,8 +250,8 @@ int call_wait_any(struct call *call, const struct request_list *list, int64_t *i
     *status = EMPTY_STATUS;
     if (!drive(call, list, BLOCKING, false))
         return call->error;
-    size_t done = request_wait_any(list->requests, list->count, call->rank);
-    return done < list->count ? retire_one(call, list, done, index, status) : MPI_SUCCESS;
+    size_t done = await_any(call, list);
+    return done < list->count ? retire_one(call, list, done, index, status) : call->error;
 }
 
 int call_wait_all(struct call *call, const struct request_list *list, MPI_Status *statuses)
@@ -224,6 +263,7 @@ int call_wait_all(struct call *call, const struct request_list *list, MPI_Status
     call_resume(call);
     for (size_t i = 0; i < list->count; i++)
         retire_into(call, list, i, statuses, i);
+    long_list_tidy(call->rank);
     return error_of_many(call);
 }
 
@@ -232,14 +272,14 @@ int call_test_any(struct call *call, const struct request_list *list, int64_t *i
 {
     *index = MPI_UNDEFINED;
     *status = EMPTY_STATUS;
-    *flag = count_active(list) == 0;
+    *flag = !has_active(call, list);
     if (*flag || !drive(call, list, NONBLOCKING, false))
         return call->error;
     poll_begin(call->rank, POLL_TEST);
-    size_t done = first_in_state(list, REQUEST_COMPLETE);
+    size_t done = find_in_state(call, list, REQUEST_COMPLETE);
     *flag = done < list->count;
     poll_end(call->rank, POLL_TEST, *flag, INFINITY);
-    return *flag ? retire_one(call, list, done, index, status) : MPI_SUCCESS;
+    return *flag ? retire_one(call, list, done, index, status) : call->error;
 }
 
 /* Polls the active requests but for `skipped`. Sleeping polls are one for each, in turn. */
@@ -251,7 +291,7 @@ static void poll_each(struct call *call, const struct request_list *list, size_t
         if (skipped < list->count) /* a wait has found one, and the others are seen for free */
             return;
         poll_begin(rank, POLL_TEST);
-        poll_end(rank, POLL_TEST, is_satisfied(list, needs_all), INFINITY);
+        poll_end(rank, POLL_TEST, is_satisfied(call, list, needs_all), INFINITY);
         return;
     }
     for (size_t i = 0; i < list->count; i++) {
@@ -268,8 +308,25 @@ int call_test_all(struct call *call, const struct request_list *list, int64_t *f
     if (!drive(call, list, NONBLOCKING, true))
         return call->error;
     poll_each(call, list, list->count, true);
-    *flag = first_in_state(list, REQUEST_PENDING) == list->count;
-    return *flag ? call_wait_all(call, list, statuses) : MPI_SUCCESS;
+    *flag = find_in_state(call, list, REQUEST_PENDING) == list->count;
+    return *flag && !call->error ? call_wait_all(call, list, statuses) : call->error;
+}
+
+static int retire_some_of_many(struct call *call, const struct request_list *list, int64_t *count,
+                               int *indices, MPI_Status *statuses)
+{
+    if (call->error)
+        return call->error;
+    *count = (int64_t)long_list_take_complete(call, list, indices);
+    if (call->error)
+        return call->error;
+    for (int64_t i = 0; i < *count; i++) {
+        request_wait(list->requests[indices[i]]);
+        call_resume(call);
+        retire_into(call, list, (size_t)indices[i], statuses, (size_t)i);
+    }
+    long_list_tidy(call->rank);
+    return error_of_many(call);
 }
 
 int call_complete_some(struct call *call, const struct request_list *list, enum call_style style,
@@ -277,14 +334,13 @@ int call_complete_some(struct call *call, const struct request_list *list, enum 
 {
     *count = MPI_UNDEFINED;
     if (list->count == 0 || !check_pointer(call, "array_of_indices", indices) ||
-        !check_pointer(call, "array_of_statuses", statuses) || count_active(list) == 0 ||
+        !check_pointer(call, "array_of_statuses", statuses) || !has_active(call, list) ||
         !drive(call, list, style, false))
         return call->error;
-    poll_each(call, list,
-              style == BLOCKING ? request_wait_any(list->requests, list->count, call->rank)
-                                : list->count,
-              false);
+    poll_each(call, list, style == BLOCKING ? await_any(call, list) : list->count, false);
     *count = 0;
+    if (list->board)
+        return retire_some_of_many(call, list, count, indices, statuses);
     for (size_t i = 0; i < list->count; i++) {
         if (!is_in_state(list->requests[i], REQUEST_COMPLETE))
             continue;

@@ -1,5 +1,6 @@
 #include "smpi/api/generalised.h"
 
+#include "smpi/api/point_to_point.h"
 #include "smpi/api/status.h"
 #include "smpi/core/task.h"
 
@@ -116,7 +117,7 @@ int generalised_free(struct call *call, struct request *request, MPI_Request han
     own->is_freed = true;
     if (request->state == REQUEST_PENDING)
         return MPI_SUCCESS;
-    handle_drop(call, handle, MPI_REQUEST_NULL);
+    request_handle_drop(call, handle);
     call_resume(call);
     int error = own->callbacks.in_fortran
                     ? call_fortran((any_function *)own->callbacks.free, own, NULL)

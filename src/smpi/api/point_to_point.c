@@ -118,7 +118,7 @@ bool call_probe(struct call *call, int source, int tag, enum call_style style,
     record_probed(call->rank);
     *status = probe_status(message);
     if (taken) {
-        probe_take(message);
+        message_dequeue(message);
         *taken = message;
     }
     return true;

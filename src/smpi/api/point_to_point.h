@@ -5,7 +5,15 @@
 
 static inline MPI_Request request_handle(struct call *call, struct request *request)
 {
+    call->rank->request_handles++;
     return call_new_handle(call, HANDLE_REQUEST, request);
+}
+
+/* Returns MPI_REQUEST_NULL. */
+static inline MPI_Request request_handle_drop(struct call *call, MPI_Request handle)
+{
+    call->rank->request_handles--;
+    return handle_drop(call, handle, MPI_REQUEST_NULL);
 }
 
 /* MPI_MESSAGE_NO_PROC stands for null. */

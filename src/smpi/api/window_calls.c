@@ -266,7 +266,6 @@ static struct request *make_request(const struct member *member)
     struct request *request =
         request_create(SEND_STANDARD, member->endpoint, &nothing, MPI_PROC_NULL, 0);
     request->status = EMPTY_STATUS;
-    request->message = NULL;
     request->state = REQUEST_COMPLETE;
     return request;
 }

@@ -81,12 +81,15 @@ static inline struct message *message_create(struct endpoint *to, struct envelop
     struct message *message = arena_allocate(&world->arena, sizeof *message);
     message->entry.envelope = envelope;
     message->to = to;
-    message->origin = message->sender = sender;
+    message->sender = sender;
+    message->origin = sender->can_cancel ? sender : NULL;
     message->receiver = NULL;
     message->data = sender->data;
     message->bytes = bytes;
     message->visible_from = world->sim.now;
     message->state = MESSAGE_WAITING;
+    message->channel = sender->channel;
+    message->is_queued = true;
     message->has_copy = false;
     message->sent_from = rank_call_site(sender->endpoint->owner).caller;
     sender->message = message;
@@ -94,11 +97,47 @@ static inline struct message *message_create(struct endpoint *to, struct envelop
     return message;
 }
 
+static inline void free_copy(struct message *message, struct arena *arena)
+{
+    size_t *sharers = message->copy.sharers;
+    if (UNLIKELY(sharers) && --*sharers > 0)
+        return;
+    if (UNLIKELY(sharers))
+        arena_free(arena, sharers, sizeof *sharers);
+    arena_free(arena, message->data.address, (size_t)message->bytes);
+}
+
+/* A sender may run far ahead of its receiver, and holding it back would change its dates. Those of
+ * benchmarks and skeletons send the same bytes each time. */
+static inline void share_copy(struct message *message, struct arena *arena)
+{
+    enum { LONG_QUEUE = 32 };
+    message->copy.sharers = NULL;
+    message->copy.like_it_ahead = 0;
+    struct message *ahead =
+        CONTAINER_OF(message->entry.in_queue.previous, struct message, entry.in_queue);
+    if (!message->is_queued || ahead == message || !ahead->has_copy ||
+        ahead->bytes != message->bytes)
+        return;
+    message->copy.like_it_ahead = ahead->copy.like_it_ahead + 1;
+    if (message->copy.like_it_ahead < LONG_QUEUE ||
+        memcmp(ahead->data.address, message->data.address, (size_t)message->bytes) != 0)
+        return;
+    free_copy(message, arena);
+    if (!ahead->copy.sharers) {
+        ahead->copy.sharers = arena_allocate(arena, sizeof *ahead->copy.sharers);
+        *ahead->copy.sharers = 1;
+    }
+    message->data = ahead->data;
+    message->copy.sharers = ahead->copy.sharers;
+    ++*message->copy.sharers;
+}
+
 static inline void message_free(struct message *message)
 {
     struct comm *comm = message->to->comm;
     if (message->has_copy)
-        arena_free(&comm->world->arena, message->data.address, (size_t)message->bytes);
+        free_copy(message, &comm->world->arena);
     arena_free(&comm->world->arena, message, sizeof *message);
     comm_unref(comm);
 }
@@ -108,7 +147,7 @@ inline void request_reclaim(struct request *send)
     struct message *message = send->message;
     if (!message)
         return;
-    send->message = NULL;
+    send->message = message->origin == send ? message : NULL;
     message->sender = NULL;
     if (send->data.type->is_phantom)
         return;
@@ -125,6 +164,19 @@ inline void request_reclaim(struct request *send)
         message->has_copy ? arena_allocate(arena, (size_t)message->bytes) : message->short_copy;
     message->data = span_of_bytes(copy, message->bytes);
     span_copy(&message->data, &send->data, message->bytes);
+    if (message->has_copy)
+        share_copy(message, arena);
+}
+
+inline void message_dequeue(struct message *message)
+{
+    struct endpoint *to = message->to;
+    match_remove(&to->mailboxes[message->channel].messages, &message->entry,
+                 &to->comm->world->arena);
+    message->is_queued = false;
+    if (message->origin && message->origin != message->sender)
+        message->origin->message = NULL;
+    message->origin = NULL;
 }
 
 static void end_early_transfer(void *subject)
@@ -233,8 +285,9 @@ static inline void start_receive(struct request *receive)
     struct match_entry *waiting =
         match_find_message(&mailbox->messages, receive->entry.envelope, arena);
     if (waiting) {
-        match_remove(&mailbox->messages, waiting, arena);
-        request_start_matched(receive, CONTAINER_OF(waiting, struct message, entry));
+        struct message *message = CONTAINER_OF(waiting, struct message, entry);
+        message_dequeue(message);
+        request_start_matched(receive, message);
     } else {
         receive->state = REQUEST_PENDING;
         receive->is_queued = true;
@@ -260,31 +313,12 @@ inline void request_start(struct request *request, enum call_style style)
     }
 }
 
-/* An earlier request at the same address may have left one too, so this looks from the newest. If
- * ours has been matched, so have all the earlier ones with its envelope. */
-static struct message *find_unmatched(const struct match_queue *queue, const struct request *send)
-{
-    for (const struct list_node *node = queue->entries; node;) {
-        node = node->previous;
-        struct message *message = CONTAINER_OF(node, struct message, entry.in_queue);
-        if (message->origin == send && message->entry.envelope.source == send->endpoint->rank &&
-            message->entry.envelope.tag == send->entry.envelope.tag)
-            return message;
-        if (node == queue->entries)
-            break;
-    }
-    return NULL;
-}
-
 static void cancel_send(struct request *send)
 {
-    struct comm *comm = send->endpoint->comm;
-    struct match_queue *queue =
-        &comm->peers[send->entry.envelope.source].mailboxes[send->channel].messages;
-    struct message *message = find_unmatched(queue, send);
-    if (!message)
+    struct message *message = send->message;
+    if (!message || message->origin != send)
         return;
-    match_remove(queue, &message->entry, &comm->world->arena);
+    message_dequeue(message);
     send->status.is_cancelled = true;
     if (message->sender) {
         message->sender->message = NULL;
@@ -306,8 +340,7 @@ void request_cancel(struct request *request)
         request->is_queued = false;
         request->status.is_cancelled = true;
         request_complete(request);
-    } else if (request->kind != REQUEST_RECEIVE && request->state != REQUEST_INACTIVE &&
-               request->entry.envelope.source != MPI_PROC_NULL && !request->status.is_cancelled) {
+    } else if (request->kind != REQUEST_RECEIVE) {
         cancel_send(request);
     }
 }

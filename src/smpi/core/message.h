@@ -1,7 +1,8 @@
 /* The point-to-point protocol. docs/model.md gives the dates.
  *
  * Data are copied when a send and a receive match, and the network then carries only time. A send
- * that may return before it is matched leaves a copy behind. */
+ * that may return before it is matched leaves a copy behind. In a long queue, equal messages in a
+ * row share one. */
 #pragma once
 
 #include "smpi/core/request.h"
@@ -12,9 +13,9 @@ enum { MESSAGE_SHORT_BYTES = 64 };
 struct message {
     struct match_entry entry;
     struct endpoint *to;
-    struct request *sender;       /* while the data are still in its buffer */
-    struct request *receiver;     /* if it was matched while under way */
-    const struct request *origin; /* only ever compared: it may be gone */
+    struct request *sender;   /* while the data are still in its buffer */
+    struct request *receiver; /* if it was matched while under way */
+    struct request *origin;   /* which can still cancel it */
     struct span data;
     int64_t bytes;
     double visible_from; /* the date of the send, until a probe has added the envelope's delay */
@@ -25,9 +26,17 @@ struct message {
         MESSAGE_ARRIVED,
         MESSAGE_CANCELLED
     } state;
-    bool has_copy;         /* of its own, in the arena */
+    uint8_t channel;
+    bool is_queued;
+    bool has_copy;         /* in the arena */
     const void *sent_from; /* the return address of the call */
-    char short_copy[MESSAGE_SHORT_BYTES];
+    union {
+        char short_copy[MESSAGE_SHORT_BYTES];
+        struct {
+            size_t *sharers;      /* how many messages have this copy; null if it is the only one */
+            size_t like_it_ahead; /* in its queue, in a row, when it was copied */
+        } copy;
+    };
 };
 
 enum call_style {
@@ -45,8 +54,19 @@ void request_start(struct request *request, enum call_style style);
 void request_reclaim(struct request *send);
 /* Starts a receive of a message that was taken out of its queue. */
 void request_start_matched(struct request *receive, struct message *message);
-/* Completes the request as cancelled if it is still unmatched. A send searches its peer's queue. */
+/* Completes the request as cancelled if it is still unmatched. O(1). */
 void request_cancel(struct request *request);
+/* Takes a message out of its queue, after which it cannot be cancelled. */
+void message_dequeue(struct message *message);
+
+/* For a request that is no longer pending, and that the program is done with. */
+static inline void request_let_message_go(struct request *request)
+{
+    if (request->kind != REQUEST_RECEIVE && request->kind != REQUEST_TASK && request->message) {
+        request->message->origin = NULL;
+        request->message = NULL;
+    }
+}
 
 /* In seconds. Always 0 unless the world has overheads. */
 double rank_overhead(const struct rank *rank, enum overhead kind, int64_t bytes) RARELY_CALLED;

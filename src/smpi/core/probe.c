@@ -58,9 +58,3 @@ struct status probe_status(const struct message *message)
     return (struct status){message->bytes, message->entry.envelope.source,
                            .tag = message->entry.envelope.tag};
 }
-
-void probe_take(struct message *message)
-{
-    match_remove(&message->to->mailboxes[CHANNEL_PROGRAM].messages, &message->entry,
-                 &message->to->comm->world->arena);
-}

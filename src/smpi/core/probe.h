@@ -8,5 +8,3 @@ struct message *probe_once(struct endpoint *endpoint, int source, int tag);
 struct message *probe_until_found(struct endpoint *endpoint, int source, int tag);
 
 struct status probe_status(const struct message *message);
-/* Takes a probed message out of its queue, for request_start_matched(). */
-void probe_take(struct message *message);

@@ -1,5 +1,7 @@
 #include "smpi/core/request.h"
 
+#include "smpi/core/board.h"
+#include "smpi/core/message.h"
 #include "smpi/core/poll.h"
 #include "smpi/core/task.h"
 #include "smpi/core/timing.h"
@@ -9,6 +11,8 @@ struct request *request_create(enum request_kind kind, struct endpoint *endpoint
 {
     struct request *request = arena_allocate(&endpoint->comm->world->arena, sizeof *request);
     request_init(request, kind, endpoint, CHANNEL_PROGRAM, data, peer, tag);
+    request->message = NULL;
+    request->can_cancel = true;
     endpoint->comm->references++;
     datatype_ref(data->type);
     return request;
@@ -16,6 +20,7 @@ struct request *request_create(enum request_kind kind, struct endpoint *endpoint
 
 void request_free(struct request *request)
 {
+    board_forget(request);
     if (UNLIKELY(request->endpoint->comm->world->records_posts))
         stream_abandon(request);
     if (UNLIKELY(request->state == REQUEST_PENDING)) {
@@ -27,6 +32,7 @@ void request_free(struct request *request)
         task_destroy(request);
         return;
     }
+    request_let_message_go(request);
     struct comm *comm = request->endpoint->comm;
     datatype_unref(request->data.type);
     arena_free(&comm->world->arena, request, sizeof *request);
@@ -64,6 +70,7 @@ static inline void block(struct waiter *waiter, struct sim *sim)
 void request_complete(struct request *request)
 {
     request->state = REQUEST_COMPLETE;
+    board_notice(request);
     struct waiter *waiter = request->waiter;
     if (waiter) {
         request->waiter = NULL;
@@ -94,19 +101,4 @@ inline void request_wait_all(struct request *const *requests, size_t count, stru
     block(&waiter, &world->sim);
     if (UNLIKELY(world->records_posts))
         stream_completions(requests, count, world);
-}
-
-size_t request_wait_any(struct request *const *requests, size_t count, struct rank *owner)
-{
-    for (;;) {
-        bool has_pending = false;
-        for (size_t i = 0; i < count; i++) {
-            if (requests[i] && requests[i]->state == REQUEST_COMPLETE)
-                return i;
-            has_pending |= requests[i] && requests[i]->state == REQUEST_PENDING;
-        }
-        if (!has_pending)
-            return count;
-        rank_listen(owner, INFINITY);
-    }
 }

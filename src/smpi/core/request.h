@@ -38,15 +38,17 @@ struct request {
     struct waiter *waiter;
     union {
         struct request *sender;  /* of a matched receive, if that send completes with it */
-        struct message *message; /* of a send, while that needs its buffer */
+        struct message *message; /* of a send, while that needs its buffer or can cancel it */
     };
     struct status status;
     double overhead; /* owed by whoever finds it complete */
     uint8_t kind, channel, state;
-    bool is_queued; /* a receive that waits for its message */
-    bool is_persistent;
-    bool is_abandoned; /* frees itself when it completes */
-    bool is_listed;    /* has meaning only while the API looks for repeats in an array */
+    bool is_queued : 1; /* a receive that waits for its message */
+    bool is_persistent : 1;
+    bool is_abandoned : 1; /* frees itself when it completes */
+    bool can_cancel : 1;   /* it ends by request_free(), so its message may point to it */
+    bool is_listed : 1;    /* has meaning only while the API looks for repeats in an array */
+    uint32_t place;        /* its position on its rank's board plus one, or 0: see board.h */
 };
 
 static inline void request_init(struct request *request, enum request_kind kind,
@@ -62,6 +64,8 @@ static inline void request_init(struct request *request, enum request_kind kind,
     request->channel = (uint8_t)channel;
     request->state = REQUEST_INACTIVE;
     request->is_queued = request->is_persistent = request->is_abandoned = false;
+    request->can_cancel = request->is_listed = false;
+    request->place = 0;
 }
 
 /* An inactive request on the program's channel, which keeps its communicator and type alive. */
@@ -76,5 +80,3 @@ void request_complete(struct request *request);
 void request_wait(struct request *request);
 /* The same for each of them; null entries are skipped. */
 void request_wait_all(struct request *const *requests, size_t count, struct world *world);
-/* Blocks until one is complete, and returns its position; `count` if none is active. */
-size_t request_wait_any(struct request *const *requests, size_t count, struct rank *owner);

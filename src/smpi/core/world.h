@@ -42,6 +42,7 @@ struct rank {
         int recurrences;    /* of that state */
         int naps;           /* that have grown */
     } spin;
+    int request_handles; /* that the program holds */
     int abandoned_sends; /* freed by the program while they were pending */
     float extra_cores;   /* that its OpenMP team uses now: see teams.h */
     const struct host_kind *host_kind;
@@ -49,6 +50,7 @@ struct rank {
     struct endpoint *in_world; /* of its MPI_COMM_WORLD */
     struct endpoint *self;     /* made when MPI_COMM_SELF is first used */
     struct attached_buffer *send_buffer;
+    struct board *board; /* null unless it completes requests of a long array */
 };
 
 struct world {

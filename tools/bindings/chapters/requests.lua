@@ -6,8 +6,17 @@ local chapter = require("chapter").new({
 local define, query, local_call, with = chapter.define, chapter.query, chapter.local_call, chapter.with
 
 chapter.kinds.request_count = { c = "int $", check = chapter.kinds.count.check }
-local one, list = "one_request request; ", "request_count count; requests array_of_requests(count); "
-local some = "request_count incount; requests array_of_requests(incount); int_result outcount; "
+-- These look for a few among many.
+for name, polls_each in pairs({ any_requests = false, polled_requests = true }) do
+    chapter.kinds[name] = setmetatable({
+        check = ('check_long_requests(&call, "$", $, $1, %s, &args.$)'):format(polls_each),
+    }, { __index = chapter.kinds.requests })
+end
+local function many(kind)
+    return "request_count count; " .. kind .. " array_of_requests(count); "
+end
+local one, list = "one_request request; ", many("requests")
+local some = "request_count incount; polled_requests array_of_requests(incount); int_result outcount; "
     .. "{int array_of_indices[]}; {MPI_Status *array_of_statuses}"
 
 define("Start", "one_request request", { does = 'call_start(&call, "request", &$request)' })
@@ -15,7 +24,7 @@ define("Startall", "request_count count; requests array_of_requests(count)", {
     does = 'call_start(&call, "array_of_requests", &$array_of_requests)',
 })
 define("Wait", one .. "status status", { does = "call_wait_any(&call, &$request, &(int64_t){0}, &$status)" })
-define("Waitany", list .. "int_result indx; status status", {
+define("Waitany", many("any_requests") .. "int_result indx; status status", {
     does = "call_wait_any(&call, &$array_of_requests, &$indx, &$status)", stores_on_error = true,
 })
 define("Waitall", list .. "{MPI_Status *array_of_statuses}", {
@@ -29,10 +38,10 @@ local test = with({ timing = "polls", stores_on_error = true })
 test("Test", one .. "int_result flag; status status", {
     does = "call_test_any(&call, &$request, &(int64_t){0}, &$flag, &$status)",
 })
-test("Testany", list .. "int_result indx; int_result flag; status status", {
+test("Testany", many("any_requests") .. "int_result indx; int_result flag; status status", {
     does = "call_test_any(&call, &$array_of_requests, &$indx, &$flag, &$status)",
 })
-test("Testall", list .. "int_result flag; {MPI_Status *array_of_statuses}", {
+test("Testall", many("polled_requests") .. "int_result flag; {MPI_Status *array_of_statuses}", {
     does = "call_test_all(&call, &$array_of_requests, &$flag, array_of_statuses)",
 })
 test("Testsome", some, {
