@@ -2,6 +2,7 @@
 #pragma once
 
 struct actor;
+struct event;
 struct path;
 
 struct flow_ending {
@@ -17,4 +18,9 @@ struct sim_watcher {
      */
     struct flow_ending (*flowing)(struct sim_watcher *self, const struct path *path, double delay,
                                   double work, struct flow_ending ending);
+    /* An event stands for a message that has only a latency. It is scheduled, perhaps again; then
+     * it is due, and the watcher calls `fire`. */
+    void (*signalling)(struct sim_watcher *self, const struct event *event);
+    void (*signalled)(struct sim_watcher *self, struct event *event,
+                      void (*fire)(struct event *event));
 };

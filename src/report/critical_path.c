@@ -19,7 +19,7 @@ struct critical_path {
     struct listener listener;
     struct sim_watcher watcher;
     struct stream *stream;
-    struct map chains;    /* by actor */
+    struct map chains;    /* by actor, or by the event of a signal */
     struct chain *ending; /* of the transfer whose end is being announced */
     struct chain *latest; /* of the last rank to have exited */
     int last_rank;
@@ -49,13 +49,13 @@ static void spend(struct critical_path *self, struct chain *chain, enum path_par
     chain->date = until;
 }
 
-static struct chain *chain_of(struct critical_path *self, const struct actor *actor)
+static struct chain *chain_of(struct critical_path *self, const void *carrier)
 {
-    struct chain *chain = map_get(&self->chains, (uintptr_t)actor);
+    struct chain *chain = map_get(&self->chains, (uintptr_t)carrier);
     if (!chain) {
         chain = arena_allocate(&self->stream->arena, sizeof *chain);
         *chain = (struct chain){.own_part = PART_OTHER};
-        map_set(&self->chains, (uintptr_t)actor, chain);
+        map_set(&self->chains, (uintptr_t)carrier, chain);
     }
     return chain;
 }
@@ -84,6 +84,30 @@ static void hear_wake(struct sim_watcher *watcher, struct actor *actor)
     if (!actor->context) /* it is new, and works for the call that starts it */
         chain->site = cause->site;
     ledger_release(dropped, &self->stream->arena);
+}
+
+static void hear_signalling(struct sim_watcher *watcher, const struct event *event)
+{
+    struct critical_path *self = CONTAINER_OF(watcher, struct critical_path, watcher);
+    const struct chain *cause = present_cause(self);
+    struct chain *chain = chain_of(self, event);
+    struct ledger *dropped = chain->ledger;
+    *chain = cause ? *cause : (struct chain){0};
+    ledger_share(chain->ledger);
+    ledger_release(dropped, &self->stream->arena);
+    spend(self, chain, PART_OTHER, NO_LINK, self->stream->sim->now);
+}
+
+static void hear_signalled(struct sim_watcher *watcher, struct event *event,
+                           void (*fire)(struct event *event))
+{
+    struct critical_path *self = CONTAINER_OF(watcher, struct critical_path, watcher);
+    struct chain *chain = self->ending = map_set(&self->chains, (uintptr_t)event, NULL);
+    spend(self, chain, PART_LATENCY, NO_LINK, self->stream->sim->now);
+    fire(event);
+    self->ending = NULL;
+    ledger_release(chain->ledger, &self->stream->arena);
+    arena_free(&self->stream->arena, chain, sizeof *chain);
 }
 
 static size_t flow_bytes(size_t length)
@@ -190,7 +214,7 @@ struct listener *critical_path_create(struct stream *stream, struct network *net
     struct critical_path *self = memory_allocate(sizeof *self);
     *self = (struct critical_path){
         .listener = {.began = hear_stint, .finish = finish},
-        .watcher = {hear_wake, hear_flow},
+        .watcher = {hear_wake, hear_flow, hear_signalling, hear_signalled},
         .stream = stream,
         .loads = memory_map(network->sharing.link_count * sizeof *self->loads, PAGES_SPARSE),
     };

@@ -2,6 +2,13 @@
 
 #include "process/source_line.h"
 
+void stream_init(struct stream *stream, struct sim *sim, const struct platform *platform, int ranks,
+                 int most_ranks)
+{
+    *stream = (struct stream){sim, platform, ranks};
+    stream->ranks.items = memory_map((size_t)most_ranks * sizeof(struct stream_rank), PAGES_SPARSE);
+}
+
 void stream_add_listener(struct stream *stream, struct listener *listener)
 {
     struct listener **last = &stream->listeners;
@@ -13,7 +20,7 @@ void stream_add_listener(struct stream *stream, struct listener *listener)
 
 void stream_add_rank(struct stream *stream, int host)
 {
-    vector_push(&stream->ranks, (struct stream_rank){.host = host});
+    stream->ranks.items[stream->ranks.count++].host = host;
 }
 
 RARELY_CALLED static struct site *add_site(struct stream *stream, uint64_t key, const char *call,

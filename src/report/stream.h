@@ -114,7 +114,10 @@ struct stream {
     bool wants_posts;
     bool is_cut_short;   /* the run has ended before its ranks */
     const char *refusal; /* set by a listener: why the run must stop */
-    VECTOR(struct stream_rank) ranks;
+    struct {
+        struct stream_rank *items; /* in a mapping: endless polls are told by an unchanging heap */
+        size_t count;
+    } ranks;
     VECTOR(struct site *) sites;
     VECTOR(struct team *) teams;
     struct map sites_by_address, posts, copies, contexts, teams_by_group;
@@ -127,6 +130,9 @@ struct stream {
         if (listener_->event)                                                                      \
     listener_->event(listener_, __VA_ARGS__)
 
+/* `most_ranks` includes those that may be spawned. */
+void stream_init(struct stream *stream, struct sim *sim, const struct platform *platform, int ranks,
+                 int most_ranks);
 /* They hear, and finish, in the order in which they were added. */
 void stream_add_listener(struct stream *stream, struct listener *listener);
 void stream_add_rank(struct stream *stream, int host);

@@ -70,20 +70,32 @@ static void add_incomplete(struct line *line, enum completion completion)
 {
     line->incomplete[completion]++;
     line->origin->incomplete[completion]++;
+    record_busy(line->origin->endpoint->owner);
 }
 
 static void complete(struct line *line, enum completion completion)
 {
     line->origin->incomplete[completion]--;
+    record_idle(line->origin->endpoint->owner);
     if (--line->incomplete[completion] == 0)
         rank_notify(line->origin->endpoint->owner);
 }
 
-static void take_receipt(struct event *receipt)
+static void accept_receipt(struct event *receipt)
 {
     struct line *line = CONTAINER_OF(receipt, struct line, receipt);
     complete(line, COMPLETION_REMOTE);
     line_tidy(line);
+}
+
+static void take_receipt(struct event *receipt)
+{
+    struct sim_watcher *watcher =
+        world_of(CONTAINER_OF(receipt, struct line, receipt)->origin)->sim.watcher;
+    if (UNLIKELY(watcher))
+        watcher->signalled(watcher, receipt, accept_receipt);
+    else
+        accept_receipt(receipt);
 }
 
 static void send_receipt(struct line *line)
@@ -92,6 +104,8 @@ static void send_receipt(struct line *line)
     if (line->receipt.state == EVENT_IDLE)
         add_incomplete(line, COMPLETION_REMOTE);
     double delay = transport_envelope_delay(line->target->endpoint, line->origin->endpoint);
+    if (UNLIKELY(sim->watcher))
+        sim->watcher->signalling(sim->watcher, &line->receipt);
     event_schedule(&sim->events, &line->receipt, sim->now + max_double(delay, sim->precision));
 }
 

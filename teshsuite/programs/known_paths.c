@@ -1,6 +1,7 @@
 /* Runs whose critical path is known by construction. The argument names one. */
 #include <mpi.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -101,6 +102,34 @@ static void polling(void)
         MPI_Test(&request, &is_done, MPI_STATUS_IGNORE);
 }
 
+static void endless(void)
+{
+    for (int is_there = 0; !is_there;) {
+        MPI_Iprobe(0, 1, MPI_COMM_WORLD, &is_there, MPI_STATUS_IGNORE);
+        MPI_Iprobe(0, 2, MPI_COMM_WORLD, &is_there, MPI_STATUS_IGNORE);
+    }
+}
+
+static void put(void)
+{
+    MPI_Win window;
+    MPI_Win_create(buffer, LONG, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
+    MPI_Win_lock_all(MPI_MODE_NOCHECK, window);
+    if (rank == 0) {
+        MPI_Put(buffer, LONG, MPI_BYTE, 1, 0, LONG, MPI_BYTE, window);
+        MPI_Win_flush(1, window);
+    }
+    MPI_Win_unlock_all(window);
+    MPI_Win_free(&window);
+}
+
+/* Real time passes, and the simulation stays at one second. */
+static void stalled(void)
+{
+    smpi_execute_flops(1e9);
+    getchar();
+}
+
 static void straggler(void)
 {
     for (int round = 0; round < 10; round++) {
@@ -128,9 +157,10 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } runs[] = {{"relay", relay},     {"incast", incast},      {"pingpong", pingpong},
-                {"stream", stream},   {"hidden", hidden},      {"exposed", exposed},
-                {"polling", polling}, {"straggler", straggler}};
+    } runs[] = {{"relay", relay},     {"incast", incast},       {"pingpong", pingpong},
+                {"stream", stream},   {"hidden", hidden},       {"exposed", exposed},
+                {"polling", polling}, {"straggler", straggler}, {"endless", endless},
+                {"put", put},         {"stalled", stalled}};
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);

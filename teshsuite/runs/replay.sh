@@ -87,6 +87,14 @@ done <<'END'
 0 barrier 1|barrier has a field too many
 END
 
+: >lines
+attempt smpirun -replay index
+expect_status 2
+expect_in err "this trace holds no action"
+printf '0 init\n0 compute 1' >lines
+run -replay index
+expect_in err "was the trace cut short?"
+
 # A replay that cannot end is a deadlock like any other.
 printf '0 recv 1 0 8\n1 barrier\n' >lines
 attempt smpirun -replay index

@@ -44,6 +44,11 @@ says '.calls[0] | [.call, .calls] | join(" ")' "MPI_Recv 1"
 says '.traffic | tojson' '[{"from":0,"to":1,"messages":1,"bytes":9999984}]'
 says '.message_sizes[0].at_least' $((1 << 23))
 says .format_version 1
+# Version 1 keeps its members, and what they mean.
+jq -e --slurpfile old "$tests/stored/report-1.json" '. as $new | $old[0]
+    | all(paths(scalars) as $path | getpath($path) as $was | $new | getpath($path)
+          | if type == "number" then (. - $was | fabs) <= 1e-9 * $was else . == $was end; .)' \
+    run.json >/dev/null || fail "the report differs from the stored one"
 expect_in err "The critical path, which ends in rank 1:"
 summary=$(tail -n 3 err)
 run_exactly -np 3 -platform round_numbers.xml ./known_paths relay
@@ -72,6 +77,10 @@ holds '.by_rank[1].communicating' 0.011
 study 2 polling
 path_is 1 0.002 0.01 0
 holds '.by_rank[1].waiting' 1 1e-6
+
+study 2 put # the data, then the receipt
+holds '.calls[] | select(.call == "MPI_Win_flush").communicating' 0.014 1e-6
+holds '.critical_path[] | select(.part == "other").seconds' 0 1e-6
 
 # Each round ends one exchange after its slowest rank.
 study 2 straggler --cfg=smpi/allreduce:rdb
@@ -111,6 +120,14 @@ run_exactly -np 10000 -platform round_numbers.xml -report run.html ./known_paths
 expect_in run.html "A row stands for 256 ranks."
 (($(wc -c <run.html) < 200000)) || fail "the page of 10,000 ranks is large"
 
+# On a terminal, the program waits for a line that comes only after the first word of progress.
+: >terminal
+# shellcheck disable=SC2094 # it watches what the terminal shows
+{ timeout 60 sh -c 'until grep -q "the simulation is at 1 s" terminal; do sleep 0.2; done'; echo; } |
+    script -qec "smpirun -np 1 -platform round_numbers.xml --cfg=smpi/simulate-computation:no \
+        ./known_paths stalled" /dev/null >terminal
+expect_in terminal "the simulation is at 1 s"
+
 # However a run ends, its report is whole.
 for ending in abort=5 deadlock=3 crash=139 interrupt=143; do
     rm run.json
@@ -121,11 +138,19 @@ for ending in abort=5 deadlock=3 crash=139 interrupt=143; do
     holds '.by_rank[1].waiting' 1 0.003
 done
 
+for flags in "-report run.json -explain -trace" -trace-ti "-trace -defaults simgrid"; do
+    # shellcheck disable=SC2086 # several words
+    attempt timeout 60 smpirun -np 2 --cfg=smpi/simulate-computation:no $flags ./known_paths endless
+    expect_status 3
+done
+
+attempt smpirun -np 2 -report run.json -trace-file run.json ./known_paths fail abort
+expect_status 2
 for refusal in "absent/run.html=No such file" "run.txt=end it with .html or .json"; do
     attempt smpirun -np 2 -report run.json -report "${refusal%=*}" ./known_paths fail abort
     expect_status 2
     expect_in err "${refusal#*=}"
-    says .exit_status 143
+    says .exit_status 3
 done
 ln -s /dev/full full.json
 attempt smpirun -np 2 -report full.json ./known_paths pingpong

@@ -271,7 +271,8 @@ struct listener *actions_create(const struct trace_request *request, struct diag
         *request,
         request->stream,
         ranks,
-        memory_zeroed((size_t)ranks, sizeof *self->by_rank),
+        /* Polls change it, and endless ones are told by an unchanging heap. */
+        memory_map((size_t)ranks * sizeof *self->by_rank, PAGES_SPARSE),
         .folder = text_format("%s" TRACE_FOLDER_SUFFIX, request->path),
     };
     if (strpbrk(request->name, "\r\n")) {

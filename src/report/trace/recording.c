@@ -115,10 +115,35 @@ static bool count_ranks(const char *path, int *ranks, struct diag *diag)
     return !lines.has_failed;
 }
 
+struct spooling {
+    struct recording *recording;
+    int64_t actions, unfinished_ranks;
+};
+
 static void spool_action(void *subject, int rank, const struct action *action)
 {
-    struct recording *recording = subject;
-    action_store(&recording->spool, rank, recording->ranks, action);
+    struct spooling *spooling = subject;
+    spooling->actions++;
+    spooling->unfinished_ranks += (action->kind == ACTION_INIT) - (action->kind == ACTION_FINALIZE);
+    action_store(&spooling->recording->spool, rank, spooling->recording->ranks, action);
+}
+
+static bool spool_file(struct recording *recording, const char *path, struct action_parser *parser,
+                       int only_rank, struct diag *diag)
+{
+    FILE *file = input_open(NULL, path, "trace", diag);
+    if (!file)
+        return false;
+    struct spooling spooling = {recording};
+    bool valid = recording_read(file, path, parser, only_rank, spool_action, &spooling, diag);
+    fclose(file);
+    if (valid && spooling.unfinished_ranks > 0 && !recording->seems_cut) {
+        recording->seems_cut = true;
+        diag_notice(diag, (struct place){path},
+                    "an init has no finalize: was the trace cut short?");
+    }
+    return valid && (spooling.actions > 0 ||
+                     diag_error(diag, (struct place){path}, "this trace holds no action"));
 }
 
 static bool spool_files(struct recording *recording, const text_list *paths, struct diag *diag)
@@ -129,14 +154,9 @@ static bool spool_files(struct recording *recording, const text_list *paths, str
     memory_free(beside);
     struct action_parser parser;
     action_parser_init(&parser, recording->ranks);
-    for (size_t i = 0; valid && i < paths->count; i++) {
-        FILE *file = input_open(NULL, paths->items[i], "trace", diag);
-        valid = file &&
-                recording_read(file, paths->items[i], &parser, paths->count > 1 ? (int)i : ANY_RANK,
-                               spool_action, recording, diag);
-        if (file)
-            fclose(file);
-    }
+    for (size_t i = 0; valid && i < paths->count; i++)
+        valid = spool_file(recording, paths->items[i], &parser,
+                           paths->count > 1 ? (int)i : ANY_RANK, diag);
     action_parser_destroy(&parser);
     return valid && spool_check(&recording->spool, diag);
 }

@@ -6,6 +6,7 @@
 
 struct recording {
     int ranks;
+    bool seems_cut;
     struct spool spool;
 };
 

@@ -50,6 +50,10 @@ static bool open_reports(struct run_report *report, struct diag *diag)
             diag_error(diag, COMMAND_LINE, "the name \"%s\" tells no format of report", *name);
             return diag_hint(diag, "end it with .html or .json");
         }
+        const struct config *config = &report->launch->config;
+        if (trace_is_wanted(config) && text_equals(*name, trace_name(config)))
+            return diag_error(diag, COMMAND_LINE, "%s cannot be both a report and the trace",
+                              *name);
         char *path = text_path(report->directory, *name);
         vector_push(&report->files, (struct output_file){0});
         bool is_open = output_open(&vector_last(&report->files), path, diag);
@@ -64,7 +68,7 @@ static bool open_stream(struct run_report *report, struct diag *diag)
 {
     struct world *world = &report->job->world;
     struct stream *stream = world->stream = &report->stream;
-    *stream = (struct stream){&world->sim, world->platform, world->size};
+    stream_init(stream, &world->sim, world->platform, world->size, world->capacity);
     for (int rank = 0; rank < world->size; rank++)
         stream_add_rank(stream, world->ranks[rank].host);
     if (report->launch->explains)

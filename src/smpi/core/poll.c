@@ -45,12 +45,21 @@ void rank_listen(struct rank *rank, double until)
     rank->is_listening = false;
 }
 
+/* A long row of failed polls is recorded as one call, even if they are of several kinds. */
+static inline void record_poll(struct rank *rank, int failures)
+{
+    if (failures < POLLS_PER_NAP || !rank->sheet.call)
+        record_call(rank, true);
+}
+
 static void sleep_before_looking(struct rank *rank, enum poll_kind kind)
 {
     struct world *world = rank->world;
     double seconds = cost_of(world->config, kind) * (1 + rank->failed_polls[kind]);
     double busy_share = kind == POLL_PROBE ? world->config->iprobe_cpu_usage : 0;
-    rank_settle(rank);
+    rank->idle_polls = 0;
+    rank_pay_debts(rank);
+    record_poll(rank, rank->failed_polls[kind]);
     record_polls(rank, seconds, false);
     world->polling_ranks++;
     rank_compute(rank, seconds * busy_share);
@@ -58,22 +67,29 @@ static void sleep_before_looking(struct rank *rank, enum poll_kind kind)
     world->polling_ranks--;
 }
 
-inline void poll_catch_up(struct rank *rank)
+static inline void catch_up(struct rank *rank)
 {
     if (rank->owed_work > 0)
         rank->idle_polls = (int)max_int64(rank->idle_polls - POLLS_FORGIVEN_BY_WORK, 0);
     if (rank->owed_work + rank->owed_delay > 0)
         rank_pay_debts(rank);
+}
+
+void poll_catch_up(struct rank *rank)
+{
+    catch_up(rank);
     record_call(rank, true);
 }
 
 void poll_begin(struct rank *rank, enum poll_kind kind)
 {
     endless_polls_enter(rank);
-    if (rank->world->config->polling == POLL_SLEEPING)
+    if (rank->world->config->polling == POLL_SLEEPING) {
         sleep_before_looking(rank, kind);
-    else
-        poll_catch_up(rank);
+    } else {
+        catch_up(rank);
+        record_poll(rank, rank->idle_polls);
+    }
 }
 
 static void nap(struct rank *rank)
