@@ -11,6 +11,7 @@
 /* From the sanitizer's interface. They are null without it. */
 #define SANITIZER __attribute__((weak, visibility("default")))
 SANITIZER void __asan_handle_no_return(void);
+SANITIZER void __asan_unpoison_memory_region(const volatile void *start, size_t bytes);
 SANITIZER void *__asan_get_current_fake_stack(void);
 SANITIZER void *__asan_addr_is_in_fake_stack(void *stack, void *address, void **start, void **end);
 SANITIZER void __sanitizer_start_switch_fiber(void **saved, const void *bottom, size_t bytes);

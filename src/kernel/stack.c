@@ -12,6 +12,7 @@ enum {
     MAPPING_BYTES = 1 << 30,
     MAX_PROTECTED_STACKS = 16384, /* takes half of Linux's default of 65,530 mappings */
     CANARY_WORDS = 32,
+    SMALL_STACK_BYTES = 256 << 10,
 };
 
 static size_t slice_bytes(const struct stack_pool *pool)
@@ -59,6 +60,10 @@ struct stack stack_acquire(struct stack_pool *pool)
 
 void stack_release(struct stack_pool *pool, struct stack stack)
 {
+    /* The guards of frames that never returned. Only a small stack is ever taken from its actor. */
+    size_t bytes = (size_t)min_int64((int64_t)pool->stack_bytes, SMALL_STACK_BYTES);
+    if (checker_is_sanitizer())
+        __asan_unpoison_memory_region(stack.bottom + pool->stack_bytes - bytes, bytes);
     vector_push(&pool->spare, stack);
 }
 

@@ -114,6 +114,8 @@ struct spot platform_find_spot(const struct platform *platform, const char *name
 int platform_find_host(const struct platform *platform, const char *name)
 {
     struct spot spot = platform_find_spot(platform, name);
+    if (spot.point && !spot_is_host(spot)) /* a host of a cluster may be named like a zone */
+        spot = platform_find_in_series(platform, name);
     return spot.point && spot_is_host(spot) ? spot.point->first_host + spot.index : -1;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/checkers.h"
 #include "base/copy.h"
+#include "base/digest.h"
 #include "base/vector.h"
 #include "process/large_segment.h"
 #include "process/roster.h"
@@ -120,23 +121,11 @@ void *process_locate_saved(struct process *process, const void *address, size_t 
     return saved_data_of(process) + segment->offset + offset;
 }
 
-NOT_SANITIZED static uint64_t add_to_digest(uint64_t digest, const char *start, size_t bytes)
-{
-    typedef uint64_t any_word __attribute__((aligned(1), may_alias));
-    size_t done = 0;
-    for (; bytes - done >= sizeof digest; done += sizeof digest)
-        digest = hash_word(digest + *(const any_word *)(start + done));
-    for (; done < bytes; done++)
-        digest = hash_word(digest + (unsigned char)start[done]);
-    return digest;
-}
-
 uint64_t process_digest(const void *others, size_t bytes)
 {
-    uint64_t digest = add_to_digest(0, others, bytes);
+    uint64_t digest = digest_add(0, others, bytes);
     vector_each (segment, &segments)
         if (!segment->large)
-            digest = add_to_digest(digest, segment->start, segment->bytes);
-    checker_note_defined(&digest, sizeof digest);
+            digest = digest_add(digest, segment->start, segment->bytes);
     return digest;
 }

@@ -12,7 +12,7 @@ struct fuzz_input {
 struct fuzz_target {
     const char *name;
     bool (*accepts)(struct fuzz_input input);
-    const char *seeds[8]; /* valid inputs to start from; those left over are null */
+    const char *seeds[8]; /* valid inputs, and past findings; those left over are null */
 };
 
 /* Ends with a null name. */

@@ -74,6 +74,16 @@ static void interleave(int offset, int sent_from)
     MPI_Type_free(&alternate);
 }
 
+static void put_other_type(void)
+{
+    MPI_Win window;
+    MPI_Win_create(other, sizeof other, sizeof(int), MPI_INFO_NULL, MPI_COMM_WORLD, &window);
+    MPI_Win_fence(0, window);
+    MPI_Put(data, 2, MPI_INT, 1 - rank, 0, 1, MPI_DOUBLE, window);
+    MPI_Win_fence(0, window);
+    MPI_Win_free(&window);
+}
+
 static void leak(void)
 {
     MPI_Comm comm;
@@ -114,6 +124,11 @@ static void be_right(void)
     MPI_Type_free(&type);
     MPI_Type_create_f90_real(6, 30, &type);
     interleave(1, 8);
+    MPI_Sendrecv(data, 1, MPI_INT, MPI_PROC_NULL, 0, data, 1, MPI_INT, MPI_PROC_NULL, 0, self,
+                 MPI_STATUS_IGNORE);
+    MPI_Sendrecv_replace(data, 2, MPI_INT, 0, 0, 0, 0, self, MPI_STATUS_IGNORE);
+    MPI_Reduce_scatter_block(MPI_IN_PLACE, data, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    MPI_Allreduce(MPI_IN_PLACE, data, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
 
     MPI_Irecv(data, 1, MPI_INT, MPI_PROC_NULL, 0, self, &requests[1]);
     MPI_Isend(data, 1, MPI_INT, 0, 0, self, requests);
@@ -139,6 +154,11 @@ int main(int argc, char **argv)
         interleave(6, 16);
     if (strcmp(how, "send-overlap") == 0)
         interleave(1, 7);
+    if (strcmp(how, "own-overlap") == 0)
+        MPI_Sendrecv(data, 2, MPI_INT, 0, 0, data + 1, 2, MPI_INT, 0, 0, MPI_COMM_SELF,
+                     MPI_STATUS_IGNORE);
+    if (strcmp(how, "put") == 0)
+        put_other_type();
     if (strcmp(how, "leak") == 0)
         leak();
     if (strcmp(how, "buffering") == 0)

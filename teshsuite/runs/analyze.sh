@@ -37,6 +37,8 @@ done
 expect_finding overlap 1 "error: * in MPI_Irecv, rank ? on node-? receives into address 0x*, which MPI_Irecv $(at first_receive) still receives into"
 expect_line err "  #0 interleave $(at second_receive)"
 expect_finding send-overlap 1 "error: * in MPI_Send, * sends from address 0x*, which MPI_Irecv $(at second_receive) still receives into"
+expect_finding own-overlap 1 "error: * in MPI_Sendrecv, * sends from address 0x*, which the same call also receives into"
+expect_finding put 1 "error: * in MPI_Put, * moves element 0 from MPI_INT to MPI_DOUBLE"
 
 expect_finding leak 0 "warning: at * s, the run has ended with 7 handles never freed"
 expect_line err "  6 datatypes made by MPI_Type_create_struct at *, in ranks 0-1"

@@ -1,5 +1,6 @@
 /* Libraries opened at run time. Each is loaded once, for good; each process that opens it runs its
  * constructors on its own copy of its data. */
+#include "base/checkers.h"
 #include "base/diag.h"
 #include "base/text.h"
 #include "process/libc/libc.h"
@@ -14,10 +15,11 @@
 static _Thread_local bool is_opening;
 
 /* Every library's _init() calls this profiling hook, if it exists. That is the one moment when
- * new libraries are relocated and none of their constructors has run. */
+ * new libraries are relocated and none of their constructors has run. Our own _init()
+ * calls it too, before any sanitizer has started. */
 void __gmon_start__(void);
 
-INTERPOSED void __gmon_start__(void)
+INTERPOSED NOT_SANITIZED void __gmon_start__(void)
 {
     if (is_opening)
         objects_adopt_new(true);

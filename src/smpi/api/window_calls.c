@@ -179,8 +179,11 @@ static bool check_reachable(struct call *call, struct member *member, int target
 static bool check_fit(struct call *call, const char *from_name, const struct span *from,
                       const char *to_name, const struct span *to)
 {
-    if (LIKELY(span_bytes(from) <= span_bytes(to)))
+    if (LIKELY(span_bytes(from) <= span_bytes(to))) {
+        if (world_is_inspected(call->rank->world))
+            analysis_note_access(call->rank, from, to);
         return true;
+    }
     call_fail(call, MPI_ERR_TRUNCATE, "the %s has %" PRId64 " bytes, and the %s only %" PRId64,
               from_name, span_bytes(from), to_name, span_bytes(to));
     return false;

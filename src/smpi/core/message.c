@@ -374,6 +374,8 @@ struct status message_exchange(struct endpoint *self, enum channel channel, cons
     request_init(&send, is_local ? SEND_INSTANT : SEND_STANDARD, self, channel, out, target_peer,
                  send_tag);
     request_init(&receive, REQUEST_RECEIVE, self, channel, in, source, receive_tag);
+    if (world_is_inspected(self->comm->world))
+        self->comm->world->inspector->pair(&send, &receive);
     /* One buffer for both is an error, but one that real libraries forgive for short messages. */
     request_start(&send, out->address == in->address ? NONBLOCKING : LENDING);
     request_start(&receive, NONBLOCKING);

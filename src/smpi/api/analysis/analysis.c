@@ -72,6 +72,17 @@ static void inspect_start(struct request *request)
         check_in_passing(new_use_by(request));
 }
 
+static void inspect_pair(const struct request *send, const struct request *receive)
+{
+    if (send->channel != CHANNEL_PROGRAM || !is_pedantic(send->endpoint->owner) ||
+        send->entry.envelope.source == MPI_PROC_NULL)
+        return;
+    struct buffer_use *use = new_use_by(receive);
+    if (use)
+        buffer_use_add(use, send->data, false);
+    check_in_passing(use);
+}
+
 static void keep_type(const struct rank *rank, const void *holder, const struct datatype *type)
 {
     datatype_ref(type);
@@ -138,7 +149,8 @@ void analysis_setup(struct job *job)
     if (!config->pedantic && config->listed_leaks <= 0 && config->buffering != BUFFERING_ZERO)
         return;
     struct analysis *analysis = memory_zeroed(1, sizeof *analysis);
-    analysis->inspector = (struct inspector){inspect_start, inspect_buffering, inspect_match};
+    analysis->inspector =
+        (struct inspector){inspect_start, inspect_pair, inspect_buffering, inspect_match};
     analysis->books = memory_zeroed((size_t)world->capacity, sizeof *analysis->books);
     world->inspector = &analysis->inspector;
 }
@@ -212,7 +224,8 @@ void analysis_note_collective(struct endpoint *endpoint, int operation,
     if (common_bytes > 0)
         check_signature(endpoint, operation, type, common_bytes);
     struct buffer_use *use = new_use(rank);
-    if (!args->in_place || operation == COLL_SCATTER || operation == COLL_SCATTERV)
+    bool reduces_in_place = args->op && args->send.span.address == args->receive.span.address;
+    if (!reduces_in_place)
         add_blocks(use, &args->send, false);
     if (operation != COLL_EXSCAN || endpoint->rank > 0)
         add_blocks(use, &args->receive, operation != COLL_BCAST || endpoint->rank != args->root);
@@ -220,6 +233,14 @@ void analysis_note_collective(struct endpoint *endpoint, int operation,
         buffer_use_destroy(swap_use(rank, rank, use));
     else
         check_in_passing(use);
+}
+
+void analysis_note_access(struct rank *rank, const struct span *from, const struct span *to)
+{
+    struct type_clash clash;
+    if (is_pedantic(rank) && signatures_clash(from->type, to->type, span_bytes(from), &clash))
+        rank_fail(rank, EXIT_RUN_FAILED, "moves element %ld from %s to %s", clash.element,
+                  clash.first->name, clash.second->name);
 }
 
 char *analysis_explain_leaks(struct job *job)

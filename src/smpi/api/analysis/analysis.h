@@ -20,6 +20,9 @@ void analysis_note_completion(struct rank *rank, const struct request *request) 
 void analysis_note_collective(struct endpoint *endpoint, int operation,
                               const struct coll_args *args, const struct datatype *type,
                               int64_t common_bytes, bool gives_request) RARELY_CALLED;
+/* Of a one-sided call. */
+void analysis_note_access(struct rank *rank, const struct span *from,
+                          const struct span *to) RARELY_CALLED;
 
 /* The warning about the handles that are left, or null. */
 char *analysis_explain_leaks(struct job *job);

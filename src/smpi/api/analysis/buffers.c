@@ -1,6 +1,6 @@
 #include "smpi/api/analysis/buffers.h"
 
-#include "base/checkers.h"
+#include "base/digest.h"
 
 #include <search.h>
 
@@ -95,8 +95,7 @@ static uint64_t digest_of(const struct buffer_use *use)
         for (int64_t done = 0, step = 0; done < span_bytes(span); done += step) {
             step = min_int64(span_bytes(span) - done, sizeof packed);
             span_pack(span, done, step, packed);
-            checker_note_defined(packed, (size_t)step);
-            digest = hash_word(digest) + map_key_of_bytes(packed, (size_t)step);
+            digest = digest_add(digest, packed, (size_t)step);
         }
     }
     return digest;
