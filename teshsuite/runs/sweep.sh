@@ -96,6 +96,11 @@ expect_runs ""
 expect_whole sweep.points/far.xml_1s/runs "2 plain"
 expect_in sweep.points/far.xml_1s/stdout typed
 
+# A replay needs no program.
+run "${common[@]}" -np 2 -trace-ti -trace-file recorded.txt ./sweep_point plain </dev/null
+sweep 0 -vary one_link.bb_lat=50us,1s -o replay.csv -- -np 2 "${common[@]}" -replay recorded.txt
+expect_columns replay.csv 2 4.00805 5.008
+
 # A failure is recorded. An interrupted point is not, and the rows before it are there already.
 actions=(-j 1 -vary "action=abort,plain,hang" -o actions.csv -- -np 2 "${common[@]}" ./sweep_point "{action}")
 : >runs

@@ -174,13 +174,15 @@ static bool is_regular_file(const char *path)
 static bool check_files(const struct command *command, struct diag *diag)
 {
     const struct launch *launch = &command->launch;
+    bool is_replay = *launch->config.replay;
     if (launch->action != LAUNCH_RUN || launch->route[0] || launch->graphviz ||
-        launch->program.count == 0)
+        (launch->program.count == 0 && !is_replay))
         return diag_error(diag, COMMAND_LINE, "this command runs no program");
-    if (!command->program || !is_executable_file(command->program))
+    if (!is_replay && (!command->program || !is_executable_file(command->program)))
         return diag_error(diag, COMMAND_LINE, "cannot run %s: there is no such program",
                           command->program ? command->program : launch->program.items[0]);
-    const char *inputs[] = {launch->platform, launch->config.hostfile, command->input};
+    const char *inputs[] = {launch->platform, launch->config.hostfile, launch->config.replay,
+                            command->input};
     for (size_t i = 0; i < LENGTH(inputs); i++) {
         if (!inputs[i] || !*inputs[i])
             continue;
