@@ -33,7 +33,7 @@ static struct span list_of_members(const struct group *group)
     return span_phantom((int64_t)group->size * BYTES_PER_MEMBER);
 }
 
-static struct verdict negotiate(struct comm *local, struct leader_link link)
+RARELY_CALLED static struct verdict negotiate(struct comm *local, struct leader_link link)
 {
     if (!link.endpoint)
         return (struct verdict){NULL, link.error};
@@ -51,6 +51,14 @@ static struct verdict negotiate(struct comm *local, struct leader_link link)
     return (struct verdict){side ? side : other_side->remote, MPI_SUCCESS};
 }
 
+/* In a frame of its own: in its caller's, it would push many ranks onto a second page of stack. */
+__attribute__((noinline)) static void
+tell_group(struct endpoint *local, const struct meeting *meeting, int leader, struct span news)
+{
+    collective_step(local, meeting, COLL_BCAST, "binomial_tree",
+                    vector_args(news, news, NULL, leader));
+}
+
 int intercomm_connect(struct endpoint *local, int leader, struct leader_link link,
                       struct endpoint **result)
 {
@@ -59,13 +67,9 @@ int intercomm_connect(struct endpoint *local, int leader, struct leader_link lin
     struct verdict verdict = {0};
     if (local->rank == leader)
         verdict = negotiate(local->comm, link);
-    struct span news = span_of_bytes(&verdict, sizeof verdict);
-    collective_step(local, meeting, COLL_BCAST, "binomial_tree",
-                    vector_args(news, news, NULL, leader));
+    tell_group(local, meeting, leader, span_of_bytes(&verdict, sizeof verdict));
     if (verdict.side) {
-        struct span members = list_of_members(verdict.side->remote->group);
-        collective_step(local, meeting, COLL_BCAST, "binomial_tree",
-                        vector_args(members, members, NULL, leader));
+        tell_group(local, meeting, leader, list_of_members(verdict.side->remote->group));
         *result = &verdict.side->endpoints[local->rank];
     }
     meeting_leave(meeting, local->comm);
