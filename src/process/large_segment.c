@@ -23,7 +23,7 @@ struct slot_state {
 
 struct large_segment {
     char *live, *clean, *pool;
-    size_t pages, stride;
+    size_t pages, moved_bytes, stride;
     int holder; /* whose data are live */
     bool moves;
     struct slot_state *slots;
@@ -77,7 +77,7 @@ static void make_whole(struct large_segment *segment, int process)
 
 static void move(const struct large_segment *segment, char *from, char *to, int flags)
 {
-    size_t bytes = segment->pages * PAGE_BYTES;
+    size_t bytes = segment->moved_bytes;
     if (mremap(from, bytes, bytes, MREMAP_MAYMOVE | MREMAP_FIXED | flags, to) == MAP_FAILED)
         panic("cannot swap %zu bytes of globals (this needs Linux 5.7): %s", bytes,
               strerror(errno));
@@ -198,10 +198,22 @@ static void keep_clean_image(struct large_segment *segment, size_t file_bytes)
     memory_free(in_memory);
 }
 
+/* Linux moves a whole page table at once, but part of one page by page. So the moves also cover the
+ * rest of the last table, if nothing else is there. */
+static size_t claim_last_table(char *start, size_t bytes)
+{
+    size_t rest = -(uintptr_t)(start + bytes) % HUGE_PAGE_BYTES;
+    bool is_claimed = rest > 0 && bytes + rest >= HUGE_PAGE_BYTES &&
+                      mmap(start + bytes, rest, PROT_NONE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) != MAP_FAILED;
+    return is_claimed ? bytes + rest : bytes;
+}
+
 static void make_pool(struct large_segment *segment)
 {
-    /* Linux moves whole page tables at once when both ends are alike modulo the span of one. */
-    size_t bytes = segment->pages * PAGE_BYTES;
+    size_t bytes = claim_last_table(segment->live, segment->pages * PAGE_BYTES);
+    segment->moved_bytes = bytes;
+    /* Tables move whole only when both ends are alike modulo the span of one. */
     segment->stride = bytes > HUGE_PAGE_BYTES ? round_up(bytes, HUGE_PAGE_BYTES) : bytes;
     size_t pool_bytes = segment->stride * (size_t)roster.count + 2 * (size_t)HUGE_PAGE_BYTES;
     char *pool = memory_map(pool_bytes, PAGES_SPARSE);
