@@ -14,6 +14,8 @@ done
 find "$tree" -type l \( -lname '/*' -o -xtype l \) >out
 expect_whole out ""
 
+diff <(cd "$build" && find bin lib | sort) <(cd "$tree" && find bin lib | sort) || fail "something is not installed"
+
 export PATH=/usr/bin:/bin
 unset MANPATH PKG_CONFIG_PATH
 # shellcheck source=tools/package/activate.sh

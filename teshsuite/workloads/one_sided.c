@@ -1,6 +1,7 @@
 // usage: one_sided PATTERN ROUNDS BYTES
 // Each rank reaches the next one's window, or rank 0 alone does with a pattern that ends in
-// "-alone". Prints the simulated time that rank 0 took, or for "flag" rank 1.
+// "-alone". With "-crowd", all reach rank 1's. Prints the simulated time that rank 0 took, or for
+// "flag" rank 1.
 #include "check.h"
 
 #include <string.h>
@@ -80,9 +81,11 @@ static const struct pattern {
     const char *name;
     void (*round)(void);
     int locks_all;
-} patterns[] = {{"fence", fence_round, 0}, {"group", group_round, 0}, {"lock", lock_round, 0},
-                {"put", put_round, 1},     {"local", local_round, 1}, {"get", get_round, 1},
-                {"add", add_round, 1},     {"flag", flag_round, 1},   {NULL, NULL, 0}};
+} patterns[] = {{"fence", fence_round, 0}, {"group", group_round, 0},
+                {"lock", lock_round, 0},   {"put", put_round, 1},
+                {"local", local_round, 1}, {"get", get_round, 1},
+                {"add", add_round, 1},     {"flag", flag_round, 1},
+                {"burst", put, 1},         {NULL, NULL, 0}};
 
 static MPI_Group group_of(int member)
 {
@@ -104,7 +107,8 @@ int main(int argc, char **argv)
     bytes = (int)strtol(argv[3], NULL, 10);
     CHECK(pattern->name && bytes >= (int)sizeof(long));
     rank = world_rank();
-    next = (rank + 1) % world_size();
+    long origins_of_one = strstr(argv[1], "-crowd") ? world_size() : 1;
+    next = origins_of_one > 1 ? 1 : (rank + 1) % world_size();
     memory = calloc(2, (size_t)bytes);
     buffer = memset(memory + bytes, 1, (size_t)bytes);
     if (pattern->round == group_round) {
@@ -129,7 +133,8 @@ int main(int argc, char **argv)
         MPI_Win_unlock_all(win);
     MPI_Win_free(&win);
     if (rank == 1 && pattern->round != get_round)
-        CHECK(pattern->round == add_round ? *(long *)memory == rounds : memory[bytes - 1] == 1);
+        CHECK(pattern->round == add_round ? *(long *)memory == rounds * origins_of_one
+                                          : memory[bytes - 1] == 1);
     free(memory);
     return MPI_Finalize();
 }

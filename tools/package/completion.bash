@@ -7,13 +7,14 @@ _maquette_words() {
     case $2 in
     --cfg=*:*)
         local key=${2#--cfg=}
+        # The selectors are the names that every operation lists.
         smpirun -help-coll | awk -v key="${key%%:*}" '
-            /Selectors:/ { sub(/.*Selectors:/, ""); count = split($0, selectors) }
-            /^[a-z_]+$/ { is_chosen = key == "smpi/" $1 }
-            is_chosen && /^  [^ ]/ { print "--cfg=" key ":" $1; has_algorithms = 1 }
+            /^[a-z_]+$/ { is_chosen = key == "smpi/" $1; operations++ }
+            /^  [^ ]/ { lists[$1]++; if (is_chosen) print "--cfg=" key ":" $1 }
             END {
-                for (i = 1; i <= count && (has_algorithms || key == "smpi/coll-selector"); i++)
-                    print "--cfg=" key ":" selectors[i]
+                for (name in lists)
+                    if (key == "smpi/coll-selector" && lists[name] == operations)
+                        print "--cfg=" key ":" name
             }'
         ;;
     --cfg=*) smpirun --help | sed -n 's|^  \([a-z]*/[^: ]*:\).*|--cfg=\1|p' ;;

@@ -97,7 +97,7 @@ while lines[1] and lines[1] ~= "" do
     synopsis[#synopsis + 1] = table.remove(lines, 1)
 end
 
-add(('.TH %s 1 "" "Maquette %s" "Maquette"'):format(name:upper(), version), ".nh", ".ad l")
+add(('.TH %s 1 "" "Maquette %s" "Maquette"'):format(name:upper(), version), ".nr HY 0", ".nh", ".ad l")
 add_summary(table.concat(lines, " "):match("^ *(.*)") .. " ")
 add_synopsis(synopsis)
 add_body(lines)
