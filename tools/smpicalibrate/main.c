@@ -1,12 +1,12 @@
 /* smpicalibrate: fits a platform file to measurements of a real machine. */
-#include "base/command_line.h"
 #include "base/install_path.h"
 #include "base/text.h"
-#include "base/version.h"
 #include "outputs.h"
+#include "platform/platform.h"
 #include "process/machine_speed.h"
 #include "report/output_file.h"
 #include "report/quantity.h"
+#include "shared/flags.h"
 
 #include <errno.h>
 #include <string.h>
@@ -16,29 +16,37 @@ enum { DEFAULT_HOSTS = 64 };
 /* A machine that is simulated without its computation shows a speed beyond this. */
 #define FASTEST_CORE 1e13
 
-static const char usage[] =
+struct invocation {
+    const char *output, *plot;
+    int hosts, cores; /* 0 if not given */
+    bool wants_source;
+    struct measurements files[REACHES];
+    size_t file_count;
+};
+
+#define FIELD(name) offsetof(struct invocation, name)
+
+static const struct command_flag flags[] = {
+    {"-o", "FILE", "The platform; standard output by default.", TAKES_TEXT, FIELD(output)},
+    {"-plot", "FILE", "A page that shows the fit and its error.", TAKES_TEXT, FIELD(plot)},
+    {"-hosts", "N", "The platform's hosts: 64, or 1 if one node was measured.", TAKES_COUNT,
+     FIELD(hosts)},
+    {"-cores", "N", "Of each host; by default, as many as were found.", TAKES_COUNT, FIELD(cores)},
+    {"-source", NULL, "Print the measuring program.", TAKES_NOTHING, FIELD(wants_source)},
+    {0},
+};
+
+static const struct command_syntax syntax = {
     "usage: smpicalibrate [flags] MEASUREMENTS.csv [MEASUREMENTS.csv]\n"
     "\n"
-    "Fits a platform file to what a small program has measured under a real MPI.\n"
-    "\n"
+    "Fits a platform file to what a small program has measured under a real MPI.",
+    "For example:\n"
     "  smpicalibrate -source > measure.c\n"
     "  mpicc -O2 measure.c -o measure          # on the real machine\n"
     "  mpiexec -np 2 ./measure one.csv         # both ranks on one node\n"
     "  mpiexec -np 2 -ppn 1 ./measure two.csv  # on two nodes\n"
-    "  smpicalibrate one.csv two.csv -o machine.xml -plot fit.html\n"
-    "\n"
-    "  -o FILE     the platform; standard output by default\n"
-    "  -plot FILE  a page that shows the fit and its error\n"
-    "  -hosts N    how many hosts the platform has; 64, or 1 if only one node was measured\n"
-    "  -cores N    of each host; by default, the processors that the measured one had\n"
-    "  -source     print the program\n"
-    "  -help, -version\n";
-
-struct invocation {
-    const char *output, *plot, *hosts, *cores;
-    struct measurements files[REACHES];
-    size_t file_count;
-};
+    "  smpicalibrate one.csv two.csv -o machine.xml -plot fit.html",
+    flags};
 
 static bool print_source(struct diag *diag)
 {
@@ -55,49 +63,19 @@ static bool print_source(struct diag *diag)
     return true;
 }
 
-static bool is_flag(const char *word, const char *name)
+static bool read_files(struct invocation *invocation, const text_list *paths, struct diag *diag)
 {
-    return word[0] == '-' && text_equals(word + 1 + (word[1] == '-'), name);
-}
-
-static const char **value_of_flag(struct invocation *invocation, const char *word)
-{
-    return is_flag(word, "o")       ? &invocation->output
-           : is_flag(word, "plot")  ? &invocation->plot
-           : is_flag(word, "hosts") ? &invocation->hosts
-           : is_flag(word, "cores") ? &invocation->cores
-                                    : NULL;
-}
-
-static bool parse(struct invocation *invocation, char **words, struct diag *diag)
-{
-    for (; *words; words++) {
-        const char **value = value_of_flag(invocation, *words);
-        if (value && !words[1])
-            return diag_error(diag, COMMAND_LINE, "%s needs a value", *words);
-        if (value)
-            *value = *++words;
-        else if (**words == '-')
-            return diag_error(diag, COMMAND_LINE, "unknown flag %s", *words) ||
-                   diag_hint(diag, "smpicalibrate -help lists the flags");
-        else if (invocation->file_count == REACHES)
-            return diag_error(diag, COMMAND_LINE, "%s is a third file of measurements", *words) ||
+    vector_each (path, paths) {
+        if (text_equals(*path, "--"))
+            continue;
+        if (invocation->file_count == REACHES)
+            return diag_error(diag, COMMAND_LINE, "%s is a third file of measurements", *path) ||
                    diag_hint(diag, "give one from one node, one from two, and the output after -o");
-        else if (!measurements_read(&invocation->files[invocation->file_count++], *words, diag))
+        if (!measurements_read(&invocation->files[invocation->file_count++], *path, diag))
             return false;
     }
     return invocation->file_count > 0 || diag_error(diag, COMMAND_LINE, "no measurements to fit") ||
            diag_hint(diag, "smpicalibrate -help tells how to make them");
-}
-
-static bool read_count(const char *flag, const char *text, int *count, struct diag *diag)
-{
-    int64_t value = *count;
-    if (text && !text_to_integer(text, 1, MAX_RANKS, &value))
-        return diag_error(diag, COMMAND_LINE, "%s needs a number from 1 to %d, not \"%s\"", flag,
-                          MAX_RANKS, text);
-    *count = (int)value;
-    return true;
 }
 
 static bool describe(struct calibrated_machine *machine, const struct invocation *invocation,
@@ -117,10 +95,10 @@ static bool describe(struct calibrated_machine *machine, const struct invocation
         machine->cores = (int)file->cores;
     }
     bool has_network = links[BETWEEN_NODES].measurements;
-    machine->hosts = has_network ? DEFAULT_HOSTS : 1;
-    if (!read_count("-hosts", invocation->hosts, &machine->hosts, diag) ||
-        !read_count("-cores", invocation->cores, &machine->cores, diag))
-        return false;
+    machine->hosts = invocation->hosts ? invocation->hosts : has_network ? DEFAULT_HOSTS : 1;
+    machine->cores = invocation->cores ? invocation->cores : machine->cores;
+    if (machine->hosts > MAX_HOSTS)
+        return diag_error(diag, COMMAND_LINE, "a platform may have %d hosts", MAX_HOSTS);
     if (!has_network && machine->hosts > 1)
         return diag_error(diag, COMMAND_LINE, "%d hosts need a network, and none was measured",
                           machine->hosts) ||
@@ -150,23 +128,22 @@ static void print_errors(const struct model *model)
     }
 }
 
-static bool calibrate(char **words, struct diag *diag)
+static bool calibrate(const struct invocation *invocation, struct diag *diag)
 {
-    static struct invocation invocation;
     static struct calibrated_machine machine;
     struct output_file platform = {0};
     struct output_file plot = {0};
-    bool is_done = parse(&invocation, words, diag) && describe(&machine, &invocation, diag) &&
-                   (!invocation.output || output_open(&platform, invocation.output, diag)) &&
-                   (!invocation.plot || output_open(&plot, invocation.plot, diag));
+    bool is_done = describe(&machine, invocation, diag) &&
+                   (!invocation->output || output_open(&platform, invocation->output, diag)) &&
+                   (!invocation->plot || output_open(&plot, invocation->plot, diag));
     if (is_done) {
         model_fit(&machine.model);
         print_errors(&machine.model);
-        write_platform(invocation.output ? platform.stream : stdout, &machine);
-        if (invocation.plot)
+        write_platform(invocation->output ? platform.stream : stdout, &machine);
+        if (invocation->plot)
             write_plots(plot.stream, &machine);
-        is_done = (!invocation.output || output_commit(&platform, diag)) &&
-                  (!invocation.plot || output_commit(&plot, diag));
+        is_done = (!invocation->output || output_commit(&platform, diag)) &&
+                  (!invocation->plot || output_commit(&plot, diag));
     }
     output_discard(&platform);
     output_discard(&plot);
@@ -175,17 +152,14 @@ static bool calibrate(char **words, struct diag *diag)
 
 int main(int argc, char **argv)
 {
+    static struct invocation invocation;
     struct diag diag = {0};
-    const char *first = argc > 1 ? argv[1] : "";
-    bool is_done = true;
-    if (is_flag(first, "help") || is_flag(first, "h"))
-        fputs(usage, stdout);
-    else if (is_flag(first, "version"))
-        puts(MAQUETTE_VERSION_TEXT);
-    else if (is_flag(first, "source"))
-        is_done = print_source(&diag);
-    else
-        is_done = calibrate(argv + 1, &diag);
+    text_list paths = {0};
+    bool is_done = flags_parse(&syntax, &invocation, argv + (argc > 0), &paths, &diag) &&
+                   (invocation.wants_source
+                        ? print_source(&diag)
+                        : read_files(&invocation, &paths, &diag) && calibrate(&invocation, &diag));
+    vector_free(&paths);
     if (fflush(stdout) != 0 || ferror(stdout))
         is_done = diag_error(&diag, COMMAND_LINE, "cannot write the output: %s", strerror(errno));
     diag_print(&diag);
