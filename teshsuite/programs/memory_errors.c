@@ -55,7 +55,8 @@ static void go_wrong(const char *how, int index)
     if (strcmp(how, "global") == 0)
         small[index] = 1; // global
     if (strcmp(how, "stack") == 0)
-        local[index] = local[0];                    // stack
+        local[index] = local[0]; // stack
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult)
     if (strcmp(how, "unset") == 0 && block[0] == 1) // unset
         puts("one");
     if (strcmp(how, "leak") == 0)

@@ -165,6 +165,7 @@ struct side {
     MPI_Status statuses[MOST_MESSAGES];
 };
 
+// NOLINTBEGIN(clang-analyzer-unix.Malloc): it loses track of the buffers in `out`
 static void send_one(const struct exchange *exchange, int number, struct side *out)
 {
     const struct message *message = &exchange->messages[number];
@@ -198,6 +199,7 @@ static void send_one(const struct exchange *exchange, int number, struct side *o
         MPI_Ssend(MESSAGE);
     }
 }
+// NOLINTEND(clang-analyzer-unix.Malloc)
 
 static void receive_one(const struct exchange *exchange, const struct message *like,
                         struct side *in)

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static int rank, data[64], other[64];
+static int rank, data[4000], other[64];
 static MPI_Request requests[2];
 
 // Three ints, then some other type of four bytes.
@@ -61,15 +61,15 @@ static void change_buffer(const char *how)
 }
 
 // The two receives take every other int, from `offset` apart.
-static void interleave(int offset, int sent_from)
+static void interleave(int ints, int offset, int sent_from)
 {
     MPI_Datatype alternate;
-    MPI_Type_vector(4, 1, 2, MPI_INT, &alternate);
+    MPI_Type_vector(ints, 1, 2, MPI_INT, &alternate);
     MPI_Type_commit(&alternate);
     MPI_Irecv(data, 1, alternate, 0, 0, MPI_COMM_SELF, &requests[0]);          // first_receive
     MPI_Irecv(data + offset, 1, alternate, 0, 0, MPI_COMM_SELF, &requests[1]); // second_receive
     for (int i = 0; i < 2; i++)
-        MPI_Send(data + sent_from, 4, MPI_INT, 0, 0, MPI_COMM_SELF);
+        MPI_Send(data + sent_from, ints, MPI_INT, 0, 0, MPI_COMM_SELF);
     MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
     MPI_Type_free(&alternate);
 }
@@ -123,7 +123,8 @@ static void be_right(void)
     MPI_Sendrecv(data, 1, type, 0, 0, other, 16, MPI_PACKED, 0, 0, self, MPI_STATUS_IGNORE);
     MPI_Type_free(&type);
     MPI_Type_create_f90_real(6, 30, &type);
-    interleave(1, 8);
+    interleave(4, 1, 8);
+    interleave(1000, 1, 2000);
     MPI_Sendrecv(data, 1, MPI_INT, MPI_PROC_NULL, 0, data, 1, MPI_INT, MPI_PROC_NULL, 0, self,
                  MPI_STATUS_IGNORE);
     MPI_Sendrecv_replace(data, 2, MPI_INT, 0, 0, 0, 0, self, MPI_STATUS_IGNORE);
@@ -151,9 +152,11 @@ int main(int argc, char **argv)
     if (strcmp(how, "change") == 0)
         change_buffer(argv[2]);
     if (strcmp(how, "overlap") == 0)
-        interleave(6, 16);
+        interleave(4, 6, 16);
+    if (strcmp(how, "long-overlap") == 0)
+        interleave(500, 998, 2000);
     if (strcmp(how, "send-overlap") == 0)
-        interleave(1, 7);
+        interleave(4, 1, 7);
     if (strcmp(how, "own-overlap") == 0)
         MPI_Sendrecv(data, 2, MPI_INT, 0, 0, data + 1, 2, MPI_INT, 0, 0, MPI_COMM_SELF,
                      MPI_STATUS_IGNORE);

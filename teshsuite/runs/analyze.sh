@@ -34,8 +34,10 @@ for how in plain:Isend persistent:Start collective:Ibcast; do
     expect_line err "  #0 change_buffer $(at wait)"
 done
 
-expect_finding overlap 1 "error: * in MPI_Irecv, rank ? on node-? receives into address 0x*, which MPI_Irecv $(at first_receive) still receives into"
-expect_line err "  #0 interleave $(at second_receive)"
+for how in overlap long-overlap; do
+    expect_finding $how 1 "error: * in MPI_Irecv, rank ? on node-? receives into address 0x*, which MPI_Irecv $(at first_receive) still receives into"
+    expect_line err "  #0 interleave $(at second_receive)"
+done
 expect_finding send-overlap 1 "error: * in MPI_Send, * sends from address 0x*, which MPI_Irecv $(at second_receive) still receives into"
 expect_finding own-overlap 1 "error: * in MPI_Sendrecv, * sends from address 0x*, which the same call also receives into"
 expect_finding put 1 "error: * in MPI_Put, * moves element 0 from MPI_INT to MPI_DOUBLE"

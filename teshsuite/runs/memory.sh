@@ -40,6 +40,6 @@ limited -v 300000 -np 2 ./appetite hoard
 expect_status 139
 expect_line err "  hint: memory had been refused; ulimit -v allows 300000 KiB for all the ranks"
 
-# One byte lost for each message would be 2,637 KiB. tools/benchmarks/memory.sh sends 100 million.
-run_exactly -np 16 ./appetite steady 3000000
-expect_between growth -4096 512
+# One byte lost for each message would be 879 KiB. tools/benchmarks/memory.sh sends 100 million.
+run_exactly -np 16 ./appetite steady 1000000
+expect_between growth -4096 256

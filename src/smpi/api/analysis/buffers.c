@@ -4,11 +4,17 @@
 
 #include <search.h>
 
-enum { MAX_BLOCKS = 1 << 16 }; /* of one span; the rest goes unwatched */
+enum {
+    MAX_DETAILED_BYTES = 1024, /* a longer scattered span starts as an outline */
+    MAX_BLOCKS = 1 << 20,      /* of one span; the rest goes unwatched */
+};
 
 struct claim {
     uintptr_t start, end;
-    const struct buffer_use *use;
+    struct buffer_use *use;
+    const struct span
+        *outlined; /* if set, the claim stands for its blocks until it meets another */
+    bool is_entered;
 };
 
 /* The claims of a book are disjoint, so any that overlaps counts as equal. */
@@ -37,17 +43,6 @@ void buffer_use_add(struct buffer_use *use, struct span span, bool is_written)
         vector_push(&use->read, span);
 }
 
-static void list_blocks(struct buffer_use *use, const struct span *span)
-{
-    int64_t bytes = span_bytes(span);
-    for (int64_t done = 0, count = 0; done < bytes && count < MAX_BLOCKS; count++) {
-        struct type_block block = datatype_block_at(span->type, done, bytes - done);
-        uintptr_t start = (uintptr_t)displaced(span->address, block.offset);
-        vector_push(&use->claims, (struct claim){start, start + (uintptr_t)block.bytes, use});
-        done += block.bytes;
-    }
-}
-
 static _Noreturn void refuse(const struct claim *ours, const struct claim *theirs, const char *deed)
 {
     uintptr_t address = ours->start > theirs->start ? ours->start : theirs->start;
@@ -60,28 +55,73 @@ static _Noreturn void refuse(const struct claim *ours, const struct claim *their
               deed, address, call_site_text(theirs->use->site));
 }
 
+static void stake_blocks(struct buffer_use *use, const struct span *span, bool is_written);
+
+/* Only what is written is entered in the book. */
+// NOLINTNEXTLINE(misc-no-recursion): an outline gives way to blocks, which are no outlines
+static void stake(struct claim claim, bool is_written)
+{
+    void **tree = &claim.use->book->tree;
+    for (struct claim **found = NULL; (found = tfind(&claim, tree, compare_claims));) {
+        struct claim *other = *found;
+        if (other->outlined) {
+            tdelete(other, tree, compare_claims);
+            other->is_entered = false;
+            stake_blocks(other->use, other->outlined, true);
+        } else if (claim.outlined) {
+            stake_blocks(claim.use, claim.outlined, is_written);
+            return;
+        } else {
+            refuse(&claim, other, is_written ? "receives into" : "sends from");
+        }
+    }
+    if (!is_written)
+        return;
+    vector_push(&claim.use->claims, memory_duplicate(&claim, sizeof claim));
+    vector_last(&claim.use->claims)->is_entered =
+        tsearch(vector_last(&claim.use->claims), tree, compare_claims) != NULL;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+static void stake_blocks(struct buffer_use *use, const struct span *span, bool is_written)
+{
+    int64_t bytes = span_bytes(span);
+    for (int64_t done = 0, count = 0; done < bytes && count < MAX_BLOCKS; count++) {
+        struct type_block block = datatype_block_at(span->type, done, bytes - done);
+        uintptr_t start = (uintptr_t)displaced(span->address, block.offset);
+        stake((struct claim){start, start + (uintptr_t)block.bytes, use}, is_written);
+        done += block.bytes;
+    }
+}
+
+static void stake_span(struct buffer_use *use, const struct span *span, bool is_written)
+{
+    if (span->type->is_dense || span_bytes(span) <= MAX_DETAILED_BYTES) {
+        stake_blocks(use, span, is_written);
+        return;
+    }
+    struct footprint outline = span_footprint(span);
+    stake((struct claim){(uintptr_t)displaced(span->address, outline.low),
+                         (uintptr_t)displaced(span->address, outline.high), use, span},
+          is_written);
+}
+
 void buffer_use_claim(struct buffer_use *use)
 {
     vector_each (span, &use->written)
-        list_blocks(use, span);
-    size_t written_blocks = use->claims.count;
+        stake_span(use, span, true);
     vector_each (span, &use->read)
-        if (use->book->tree || written_blocks > 0)
-            list_blocks(use, span);
-    vector_each (claim, &use->claims) {
-        bool is_written = claim < use->claims.items + written_blocks;
-        struct claim **found = is_written ? tsearch(claim, &use->book->tree, compare_claims)
-                                          : tfind(claim, &use->book->tree, compare_claims);
-        if (found && *found != claim)
-            refuse(claim, *found, is_written ? "receives into" : "sends from");
-    }
-    use->claims.count = written_blocks;
+        if (use->book->tree)
+            stake_span(use, span, false);
 }
 
 static void release_claims(struct buffer_use *use)
 {
-    vector_each (claim, &use->claims)
-        tdelete(claim, &use->book->tree, compare_claims);
+    vector_each (claim, &use->claims) {
+        if ((*claim)->is_entered)
+            tdelete(*claim, &use->book->tree, compare_claims);
+        memory_free(*claim);
+    }
     use->claims.count = 0;
 }
 

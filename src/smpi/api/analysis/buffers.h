@@ -16,7 +16,7 @@ struct buffer_use {
     struct buffer_book *book;
     struct call_site site;
     VECTOR(struct span) read, written;
-    VECTOR(struct claim) claims;
+    VECTOR(struct claim *) claims;
     uint64_t digest; /* of what is read */
     bool has_begun;
 };
@@ -27,7 +27,8 @@ void buffer_use_add(struct buffer_use *use, struct span span, bool is_written);
 /* Lets its bytes go without a check. It may be null. */
 void buffer_use_destroy(struct buffer_use *use);
 
-/* Holds the use against the others, and enters it in the book. O(blocks log blocks). */
+/* Holds the use against the others, and enters it in the book. Long scattered buffers are
+ * compared block by block only where their bounds overlap. */
 void buffer_use_claim(struct buffer_use *use);
 /* The same, and notes the data to be sent. The second checks them, and may be repeated. */
 void buffer_use_begin(struct buffer_use *use);
