@@ -286,7 +286,7 @@ static void access_own_memory(struct member *member, const struct access *access
 {
     struct transit transit;
     poll_catch_up(member->endpoint->owner);
-    load(&transit, access, NULL, 0);
+    load(&transit, access, &world_of(member)->arena, 0);
     window_owe_local_call(member, apply(&transit));
 }
 
