@@ -79,7 +79,7 @@ static void merge_rows(struct table *table)
     struct order by_texts = {table};
     sort_rows(table, by_texts);
     size_t kept = 0;
-    for (size_t i = 0; i < table_rows(table); i++) {
+    for (size_t i = 0, rows = table_rows(table); i < rows; i++) {
         struct value *row = table_row(table, i);
         if (kept == 0 || compare_rows(table_row(table, kept - 1), row, &by_texts) != 0) {
             memmove(table_row(table, kept++), row, table->width * sizeof *row);

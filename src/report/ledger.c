@@ -46,7 +46,7 @@ static void make_room(struct ledger *page, struct arena *arena)
         return;
     uint32_t room = page->room ? 2 * page->room : FIRST_ROOM;
     struct ledger_entry *entries = arena_allocate(arena, room * sizeof *entries);
-    if (page->count > 0)
+    if (page->room > 0)
         memcpy(entries, page->entries, page->count * sizeof *entries);
     free_entries(page, arena);
     page->entries = entries;

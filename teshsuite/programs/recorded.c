@@ -86,6 +86,7 @@ static void communicators(void)
     MPI_Comm_free(&half);
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): an MPI_User_function
 static void keep_first(void *first, void *second, int *count, MPI_Datatype *type)
 {
     (void)first, (void)second, (void)count, (void)type;

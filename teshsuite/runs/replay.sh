@@ -1,3 +1,4 @@
+#!/usr/bin/env bash
 # Time-independent traces: a replay takes the time of its run, and a faulty trace is refused.
 # shellcheck source=teshsuite/harness.sh
 source "$(dirname "$0")/../harness.sh"

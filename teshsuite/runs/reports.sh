@@ -1,3 +1,4 @@
+#!/usr/bin/env bash
 # The summary, -explain and -report, on runs whose answers are worked out by hand.
 # packages: jq chromium
 # shellcheck source=teshsuite/harness.sh

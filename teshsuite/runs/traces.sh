@@ -1,3 +1,4 @@
+#!/usr/bin/env bash
 # Paje, Chrome and OTF2 traces, as other people's readers see them.
 # packages: pajeng otf2-tools jq
 # shellcheck source=teshsuite/harness.sh

@@ -45,13 +45,13 @@ printf '%-36s' "seconds, then ratios to them"
 printf ' %8s' "${names[@]}"
 echo
 {
-    row ethernet 2 pingpong 1000000 8
-    row ethernet 256 ring 4000 1024
-    row torus 512 halo 200 2048
-    row fat-tree 1024 shuffle 200 32768
-    row dragonfly 1024 bcast 1000 4096
+    row ethernet 2 pingpong 500000 8
+    row ethernet 256 ring 2000 1024
+    row torus 512 halo 80 2048
+    row fat-tree 1024 shuffle 50 32768
+    row dragonfly 1024 bcast 300 4096
     row fat-tree 1024 allreduce 200 8
-    row fat-tree 10000 ring 50 8
+    row fat-tree 10000 ring 20 8
 } | tee rows
 awk '{ summary += log($(NF - 6)); report += log($(NF - 5)) }
     END {

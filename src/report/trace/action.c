@@ -195,7 +195,7 @@ static bool read_field(struct line *line, char field, struct action *action)
                refuse_field(line, action->kind == ACTION_SLEEP ? "time" : "number of flops", word);
     }
     case 'l':
-        for (int rank = 0; rank < line->ranks; rank++)
+        for (int rank = 0; action->lists[side] && rank < line->ranks; rank++)
             if (!read_whole(line, "count", 0, most, 0, &action->lists[side][rank]))
                 return diag_hint(line->diag, "this line needs a count for each of %d ranks",
                                  line->ranks);

@@ -58,7 +58,7 @@ static void add_host(struct paje *paje, int host)
     struct host_name name = timed_host_name(&paje->trace, host);
     /* The format has no escapes. */
     for (const char *next = name.text; *next; next++)
-        put_character(&paje->text, strchr("\"\r\n", *next) ? '_' : *next);
+        put_character(&paje->text, (char)(strchr("\"\r\n", *next) ? '_' : *next));
     put_text(&paje->text, "\"\n");
 }
 
