@@ -61,7 +61,7 @@ const struct flag launch_flags[] = {
      .help = "Run the program under a tool, such as \"valgrind -q\" or \"perf record\"."},
     /* SIGSYS is how we watch a loop of polls for system calls. */
     {"-gdb", NULL, NULL, TEXT_FLAG(wrapper),
-     .detail = "gdb -q -return-child-result -iex 'eval \"handle SIGSYS noprint\"' --args",
+     .detail = "gdb -q -return-child-result -iex 'pipe handle SIGSYS noprint | true' --args",
      .help = "Run it under GDB."},
     {"-lldb", NULL, NULL, TEXT_FLAG(wrapper), .detail = "lldb --", .help = "Run it under LLDB."},
     {"-vgdb", NULL, NULL, TEXT_FLAG(wrapper), .detail = "valgrind --vgdb=yes --vgdb-error=0",

@@ -89,6 +89,8 @@ int supervise(char **command, const struct launch *launch, struct diag *diag)
         return status;
     diag_error(diag, COMMAND_LINE, "%s %s: nothing was simulated", command[0],
                launch->wrapper ? "has ended" : "ran once, as an ordinary program");
-    diag_hint(diag, "link the executable itself with smpicc or with MPICH, and without -static");
+    if (!launch->wrapper)
+        diag_hint(diag,
+                  "link the executable itself with smpicc or with MPICH, and without -static");
     return status ? status : EXIT_BAD_INPUT;
 }

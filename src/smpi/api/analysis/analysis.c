@@ -111,10 +111,14 @@ static void match_send(const struct request *receive, const struct request *send
         return;
     const struct rank *receiver = receive->endpoint->owner;
     const struct buffer_use *use = use_of(receiver, receive);
+    /* A task's receive has nothing to do with the call that its rank is in now. */
+    bool is_in_call = !receive->waiter || receive->waiter->actor == &receiver->actor;
+    struct call_site site = use          ? use->site
+                            : is_in_call ? rank_call_site(receiver)
+                                         : (struct call_site){"a nonblocking call"};
     rank_fail(send->endpoint->owner, EXIT_RUN_FAILED,
               "sends %s as element %ld, which rank %d receives as %s in %s", clash.first->name,
-              clash.element, receiver->process.index, clash.second->name,
-              call_site_text(use ? use->site : rank_call_site(receiver)));
+              clash.element, receiver->process.index, clash.second->name, call_site_text(site));
 }
 
 static void match_message(const struct request *receive, const struct message *message)
