@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # usage: tools/benchmarks/checks.sh
 # What the default checks cost: the same runs on the usual build and on one without them. Fails if
-# they take over 5 % more processor time on any row. The last column is the cost of -analyze.
+# they add 5 % to the processor time of any row, or to the instructions of a run a tenth as long.
+# The last column is the time with -analyze, as a multiple.
 # shellcheck source=tools/common.sh
 source "$(dirname "$0")/../common.sh"
 
-build commands
+build commands valgrind
 cmake -B build/unchecked --log-level=WARNING -DCMAKE_C_FLAGS=-DHAS_CHECKS=0 -DMAQUETTE_TESTS=OFF >/dev/null
 cmake --build build/unchecked --parallel "$(nproc)" --target smpicc smpirun >/dev/null
 scratch=$(mktemp -d)
@@ -25,8 +26,15 @@ measure() {
         "$scratch/${2##*/}" $4 >/dev/null; } 2>&1
 }
 
+# count_instructions FOLDER RANKS PATTERN TURNS BYTES
+count_instructions() {
+    "$1/bin/smpirun" -quiet -np "$2" --cfg=smpi/simulate-computation:no,smpi/host-speed:1Gf \
+        -wrapper "valgrind --tool=callgrind --callgrind-out-file=/dev/null" \
+        "$scratch/${1##*/}" "$3" $(($4 / 10)) "$5" 2>&1 </dev/null | sed -n 's/.*Collected : //p'
+}
+
 missed=0
-printf '%-36s %9s %9s %7s %9s\n' "ranks, traffic" without with cost -analyze
+printf '%-36s %9s %9s %7s %12s %9s\n' "ranks, traffic" without with time instructions -analyze
 while read -r ranks arguments; do
     # The two take turns, and the least time of each counts: noise only ever adds.
     for ((try = 0; try < ${TRIES:-15}; try++)); do
@@ -34,13 +42,17 @@ while read -r ranks arguments; do
         measure with build "$ranks" "$arguments"
     done >"$scratch/times"
     measure analyze build "$ranks" "$arguments" -analyze >>"$scratch/times"
-    awk -v row="$ranks $arguments" '
+    # shellcheck disable=SC2086 # several words
+    awk -v row="$ranks $arguments" -v fewer="$(count_instructions build/unchecked "$ranks" $arguments)" \
+        -v more="$(count_instructions build "$ranks" $arguments)" '
         !($1 in least) || $2 + $3 < least[$1] { least[$1] = $2 + $3 }
         END {
             cost = 100 * (least["with"] / least["without"] - 1)
-            printf "%-36s %7.3f s %7.3f s %5.1f %% %8.1fx%s\n", row, least["without"], least["with"], cost,
-                least["analyze"] / least["with"], (cost < 5 ? "" : "  MISSED")
-            exit cost >= 5
+            added = 100 * (more / fewer - 1)
+            is_met = cost < 5 && added < 5
+            printf "%-36s %7.3f s %7.3f s %5.1f %% %10.1f %% %8.1fx%s\n", row, least["without"], least["with"],
+                cost, added, least["analyze"] / least["with"], (is_met ? "" : "  MISSED")
+            exit !is_met
         }' "$scratch/times" || missed=1
 done <<'END'
 2 pingpong 1000000 8
