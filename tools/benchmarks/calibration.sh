@@ -1,16 +1,10 @@
 #!/usr/bin/env bash
-# usage: tools/benchmarks/calibration.sh
-# Calibrates from MPICH on two idle cores, then predicts ping-pongs of sizes that the fit has not
-# seen. Fails if the median error is 10 % or more.
-# shellcheck source=tools/common.sh
-source "$(dirname "$0")/../common.sh"
+# How well a platform calibrated from MPICH predicts it. Needs two idle cores.
+# Fails if the median error is 10 % or more, on ping-pongs of sizes that the fit has not seen.
+# shellcheck source=tools/benchmarks/harness.sh
+source "$(dirname "$0")/harness.sh"
 
-build commands mpich libmpich-dev
-bin=$PWD/build/bin
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
-export LC_ALL=C
+require_packages mpich libmpich-dev
 
 # medians FILE: prints "BYTES SECONDS" for each size of ping-pong.
 medians() {
@@ -19,15 +13,15 @@ medians() {
             END { for (size in count) print size, times[size, int((count[size] + 1) / 2)] }' | sort -n
 }
 
-"$bin/smpicalibrate" -source >measure.c
+"$ours/smpicalibrate" -source >measure.c
 mpicc.mpich -O2 measure.c -o measure
 mpiexec.mpich -bind-to core -np 2 ./measure seen.csv
-"$bin/smpicalibrate" seen.csv -o machine.xml
+"$ours/smpicalibrate" seen.csv -o machine.xml
 
 mapfile -t sizes < <(medians seen.csv | awk '{ seen[$1] }
     END { for (size = 11; size < 2 ^ 24; size = int(size * 1.37)) if (!(size in seen)) print size }')
 mpiexec.mpich -bind-to core -np 2 ./measure real.csv "${sizes[@]}"
-"$bin/smpirun" -quiet -np 2 -platform machine.xml --cfg=smpi/simulate-computation:no \
+"$ours/smpirun" -quiet -np 2 -platform machine.xml "$NO_COMPUTATION" \
     ./measure predicted.csv "${sizes[@]}"
 paste <(medians real.csv) <(medians predicted.csv) |
     awk '{ print 100 * sqrt(($4 / $2 - 1) ^ 2) }' | sort -g | awk '{ errors[NR] = $1 } END {

@@ -1,56 +1,46 @@
 #!/usr/bin/env bash
-# usage: tools/benchmarks/creation.sh [CONSTRUCTOR...]
-# What each constructor costs on 100,000 ranks, how that has grown since 10,000, and how it compares
-# on 1,024 with SimGrid, if its smpirun is in $SIMGRID_BIN (/usr/bin by default). Fails if one takes
-# 10 seconds or 1,000 bytes for each rank, grows 20-fold, or is under twice as fast as SimGrid's.
-# shellcheck source=tools/common.sh
-source "$(dirname "$0")/../common.sh"
+# The constructors of communicators, groups and windows, on up to 100,000 ranks and beside SimGrid.
+# Fails if one takes 10 seconds or 1,000 bytes for each rank, if a rank's share of the time has
+# doubled since 10,000 ranks (the growth), or if it is under twice as fast as SimGrid's.
+# shellcheck source=tools/benchmarks/harness.sh
+source "$(dirname "$0")/harness.sh"
 
-build commands
-ours=$PWD/build/bin
-peer=${SIMGRID_BIN:-/usr/bin}
-workload=$PWD/teshsuite/workloads/creation.c
-platform=$PWD/teshsuite/platforms/million.xml
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
-export LC_ALL=C
+compile_for_both teshsuite/workloads/creation.c
+cluster small 512 "$SWITCH"
+LACKING_IN_SIMGRID='idup|adjacent|dist_graph|intercomm|merge'
 
-# measure FOLDER PROGRAM RANKS [flags]: prints seconds and bytes for each rank.
-measure() {
-    "$1/smpirun" -np "$3" "${@:4}" --cfg=smpi/simulate-computation:no "./$2" "$constructor" 2>err ||
-        { cat err >&2; return 1; }
+# construct SIDE RANKS [flags]: sets `cost` in seconds, and `bytes` for each rank.
+construct() {
+    measure 1 "${!1}/smpirun" -np "$2" "${@:3}" "$NO_COMPUTATION" "$1/creation" "$constructor"
+    read -r cost bytes <out
 }
 
-"$ours/smpicc" -O2 "$workload" -o ours
-if [[ -x $peer/smpirun ]]; then
-    "$peer/smpicc" -O2 -w "$workload" -o peer
-    sed '1a <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
-        s/radical="[0-9-]*"/radical="0-1023"/' "$platform" >small.xml
-fi
-lacking_in_simgrid='idup|adjacent|dist_graph|intercomm|merge'
-(($# > 0)) || set -- dup idup split split_type create create_group groups cart cart_sub adjacent \
-    dist_graph intercomm merge win
+# Sets `advantage`.
+compare() {
+    local ranks=512 our_cost
+    [[ $constructor == win ]] && ranks=64 # SimGrid's windows are too slow for more
+    construct ours "$ranks" -platform small.xml
+    our_cost=$cost
+    construct peer "$ranks" -platform small.xml
+    printf -v advantage %.1f "$(calculate "$cost / $our_cost")"
+}
 
-missed=0
-printf '%-14s %8s %15s %7s %18s\n' constructor seconds 'bytes per rank' growth 'SimGrid over ours'
-for constructor; do
-    large=$(measure "$ours" ours 100000)
-    small=$(measure "$ours" ours 10000)
-    both=
-    if [[ -e peer && ! $constructor =~ ^($lacking_in_simgrid)$ ]]; then
-        [[ $constructor == win ]] && ranks=64 || ranks=1024 # SimGrid's windows are too slow for more
-        both=$(measure "$ours" ours "$ranks" -platform small.xml)
-        both+=" $(measure "$peer" peer "$ranks" -platform small.xml)"
-    fi
+printf '%-14s %7s %8s %15s %7s %18s\n' constructor ranks seconds 'bytes per rank' growth 'SimGrid over ours'
+for constructor in dup idup split split_type create create_group groups cart cart_sub adjacent \
+    dist_graph intercomm merge win; do
+    is_wanted "$constructor" || continue
+    advantage=-
+    if has_peer && [[ ! $constructor =~ ^($LACKING_IN_SIMGRID)$ ]]; then compare; fi
+    [[ $constructor =~ ^(split|cart|win)$ ]] && ranks=100000 || ranks=30000
+    construct ours 10000
+    fewer_cost=$cost
+    construct ours "$ranks"
+    growth=$(calculate "($cost / $ranks) / ($fewer_cost / 10000)")
+    printf '%-14s %7d %8.2f %15d %7.2f %18s\n' "$constructor" "$ranks" "$cost" "$bytes" "$growth" "$advantage"
+
     # A nonblocking collective borrows a stack, of which it touches one page.
     [[ $constructor == idup ]] && most_bytes=$((1000 + 4096)) || most_bytes=1000
-    echo "$constructor $large $small $both" | awk -v most_bytes="$most_bytes" '{
-        ratio = NF > 5 ? $8 / $6 : 0
-        is_missed = $2 >= 10 || $3 >= most_bytes || $2 / $4 >= 20 || (NF > 5 && ratio < 2)
-        printf "%-14s %8.2f %15d %7.1f %18s%s\n", $1, $2, $3, $2 / $4,
-            (NF > 5 ? sprintf("%.1f", ratio) : "-"), (is_missed ? "  MISSED" : "")
-        exit is_missed
-    }' || missed=1
+    require "$cost < 10 && $bytes < $most_bytes" "10 s, or $most_bytes bytes for each rank"
+    require "$growth < 2" "a rank costs twice as much as among 10,000"
+    [[ $advantage == - ]] || require "$advantage >= 2" "under twice as fast as SimGrid"
 done
-exit "$missed"

@@ -1,43 +1,24 @@
 #!/usr/bin/env bash
-# usage: tools/benchmarks/platforms.sh
-# Loads large platforms, and sends one message across each. Fails if a million hosts take a second,
-# or if ten times the hosts take over twenty times the time or the memory.
+# Loading large platforms, and sending one message across each.
+# Fails if a million hosts take a second, or if ten times the hosts take over twenty times the time
+# or the memory.
 # shellcheck disable=SC2317 # grows() calls the functions that it is given
-# shellcheck source=tools/common.sh
-source "$(dirname "$0")/../common.sh"
+# shellcheck source=tools/benchmarks/harness.sh
+source "$(dirname "$0")/harness.sh"
 
-build commands time
-bin=$PWD/build/bin
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-"$bin/smpicc" -O2 teshsuite/workloads/traffic.c -o "$scratch/traffic"
-cd "$scratch"
-export LC_ALL=C
-missed=0
+compile ours teshsuite/workloads/traffic.c
 
-# measure FILE LAST-HOST [FLAGS]: prints the best of five runs, and sets `seconds` and `kib`.
-measure() {
-    local start
-    printf 'n0\nn%d\n' "$2" >hosts
-    for _ in 1 2 3 4 5; do
-        start=$EPOCHREALTIME
-        /usr/bin/time -f %M -o peak "$bin/smpirun" -quiet -platform "$1" -hostfile hosts "${@:3}" \
-            --cfg=smpi/simulate-computation:no ./traffic pingpong 1 8 >/dev/null
-        echo "$start $EPOCHREALTIME"
-    done >walls
-    seconds=$(awk 'NR == 1 || $2 - $1 < best { best = $2 - $1 } END { print best }' walls)
-    kib=$(<peak)
-    printf '%-16s %9d hosts %8.3f s %8d KiB\n' "$1" $(($2 + 1)) "$seconds" "$kib"
-}
-
-require() {
-    awk "BEGIN { exit !($1) }" || { echo "MISSED: $2"; missed=1; }
+# load FILE HOSTS [flags]: prints the best of five runs.
+load() {
+    printf 'n0\nn%d\n' $(($2 - 1)) >hosts
+    measure 5 "$ours/smpirun" -quiet -platform "$1" -hostfile hosts "${@:3}" "$NO_COMPUTATION" ours/traffic pingpong 1 8
+    printf '%-16s %9d hosts %8.3f s %8d KiB\n' "$1" "$2" "$seconds" "$peak_kib"
 }
 
 while read -r topology parameters; do
-    echo "<platform><cluster id='c' prefix='n' suffix='' radical='0-1048575' speed='1Gf' bw='10GBps' lat='1us'
-          topology='$topology' topo_parameters='$parameters'/></platform>" >"$topology.xml"
-    measure "$topology.xml" 1048575
+    is_wanted "$topology" || continue
+    cluster "$topology" 1048576 "$SWITCH topology='$topology' topo_parameters='$parameters'"
+    load "$topology.xml" 1048576
     require "$seconds < 1" "over a second"
 done <<'END'
 FLAT
@@ -67,7 +48,7 @@ explicit() {
                 printf "<route src=\"n0\" dst=\"n%d\"><link_ctn id=\"n0\"/></route>\n", hosts - 1
             print "</zone></platform>"
         }' >"$1.xml"
-    measure "$1.xml" $(($2 - 1))
+    load "$1.xml" "$2"
 }
 
 cat >script.lua <<'END'
@@ -79,20 +60,20 @@ zone { id = "z", routing = "Floyd", function()
 end }
 END
 scripted() {
-    measure script.lua $(($1 - 1)) -set "hosts=$1"
+    load script.lua "$1" -set "hosts=$1"
 }
 
 # grows COMMAND...: which takes a number of hosts last.
 grows() {
+    is_wanted "$*" || return 0
     "$@" 5000
-    local small_seconds=$seconds small_kib=$kib
+    local small_seconds=$seconds small_kib=$peak_kib
     "$@" 50000
-    awk "BEGIN { printf \"%32s %8.1f x %8.1f x\n\", \"\", $seconds / $small_seconds, $kib / $small_kib }"
-    require "$seconds < 20 * $small_seconds && $kib < 20 * $small_kib" "ten times the hosts cost over twenty times"
+    awk "BEGIN { printf \"%32s %8.1f x %8.1f x\n\", \"\", $seconds / $small_seconds, $peak_kib / $small_kib }"
+    require "$seconds < 20 * $small_seconds && $peak_kib < 20 * $small_kib" "ten times the hosts cost over twenty times"
 }
 
 grows explicit Full
 grows explicit Floyd
 grows explicit Dijkstra
 grows scripted
-exit "$missed"

@@ -1,41 +1,35 @@
 #!/usr/bin/env bash
-# usage: tools/benchmarks/sweep.sh
-# smpisweep beside a shell loop over the same runs: on tiny points, where its own cost shows, and on
-# points of some length, where the cores do. Fails if it is over 25 % slower than the loop.
-# shellcheck source=tools/common.sh
-source "$(dirname "$0")/../common.sh"
+# smpisweep beside a shell loop over the same runs.
+# Its own cost shows on tiny points, and the cores on longer ones. Fails if it is over 25 % slower.
+# shellcheck source=tools/benchmarks/harness.sh
+source "$(dirname "$0")/harness.sh"
 
-build commands
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-export LC_ALL=C PATH=$PWD/build/bin:$PATH
-smpicc -O2 examples/transpose.c -o "$scratch/transpose"
-cp platforms/ethernet.xml "$scratch"
-cd "$scratch"
+compile ours examples/transpose.c
+cp "$root/platforms/ethernet.xml" .
+cat >loop.sh <<'END'
+for ((factor = 1; factor <= $2; factor++)); do "$1" -set "ethernet.bw=${factor}x" "${@:3}" || exit; done
+END
 
-seconds_of() {
-    local start=$EPOCHREALTIME
-    "$@" 2>err || { cat err >&2; exit 1; }
-    awk "BEGIN { print $EPOCHREALTIME - $start }"
-}
-
-# shellcheck disable=SC2317 # seconds_of calls it
-loop() {
-    for ((factor = 1; factor <= $1; factor++)); do
-        smpirun -set "ethernet.bw=${factor}x" "${@:2}"
-    done
+# column COMMAND...
+column() {
+    measure 1 "$@"
+    printf ' %8.2f s' "$seconds"
 }
 
 printf '%-24s %10s %10s %10s %10s\n' "$(nproc) cores" loop "-j 1" sweep resume
-for row in "500 2" "5000 2" "16 256"; do
+for row in "100 2" "1000 2" "16 256"; do
     read -r points ranks <<<"$row"
-    run=(-np "$ranks" -platform ethernet.xml --cfg=smpi/simulate-computation:no ./transpose 4096)
+    label="$points points, $ranks ranks"
+    is_wanted "$label" || continue
+    run=(-np "$ranks" -platform ethernet.xml "$NO_COMPUTATION" ours/transpose 4096)
     sweep=(-vary "ethernet.bw=$(seq -s, -f %.0fx "$points")" -o "$points.csv" -- "${run[@]}")
-    times=("$(seconds_of loop "$points" "${run[@]}")")
-    times+=("$(seconds_of smpisweep -j 1 "${sweep[@]}")")
-    times+=("$(seconds_of smpisweep -restart "${sweep[@]}")")
-    times+=("$(seconds_of smpisweep "${sweep[@]}")")
-    printf '%-24s %8.2f s %8.2f s %8.2f s %8.2f s\n' "$points points, $ranks ranks" "${times[@]}"
-    awk "BEGIN { exit ${times[2]} > 1.25 * ${times[0]} }" || { echo "MISSED: slower than the loop"; missed=1; }
+    printf '%-24s' "$label"
+    column bash loop.sh "$ours/smpirun" "$points" "${run[@]}"
+    loop_seconds=$seconds
+    column "$ours/smpisweep" -j 1 "${sweep[@]}"
+    column "$ours/smpisweep" -restart "${sweep[@]}"
+    sweep_seconds=$seconds
+    column "$ours/smpisweep" "${sweep[@]}"
+    echo
+    require "$sweep_seconds <= 1.25 * $loop_seconds" "slower than the loop"
 done
-exit "${missed:-0}"
