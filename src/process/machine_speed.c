@@ -17,7 +17,7 @@ static double read_running_time(void)
 {
     static struct stopwatch watch;
     static double seconds;
-    seconds += watch.started_ns ? stopwatch_stop(&watch) : 0;
+    seconds += watch.started ? stopwatch_stop(&watch) : 0;
     stopwatch_start(&watch);
     return seconds;
 }

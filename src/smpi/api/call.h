@@ -33,11 +33,16 @@ struct call {
 
 _Noreturn void call_refuse_outsider(const char *name) RARELY_CALLED;
 
-static ALWAYS_INLINE struct call call_begin_query(const char *name)
+static ALWAYS_INLINE struct rank *calling_rank(const char *name)
 {
     if (UNLIKELY(!process_resident))
         call_refuse_outsider(name);
-    return (struct call){rank_of(process_resident), name, .error = MPI_SUCCESS};
+    return rank_of(process_resident);
+}
+
+static ALWAYS_INLINE struct call call_begin_query(const char *name)
+{
+    return (struct call){calling_rank(name), name, .error = MPI_SUCCESS};
 }
 
 /* The return address of the last Fortran entry point to be called, which goes on to a C one. */
@@ -53,18 +58,18 @@ static ALWAYS_INLINE struct call call_enter(const char *name)
 {
     if (UNLIKELY(!process_on_main_thread))
         call_refuse_outsider(name);
-    struct call call = call_begin_query(name);
-    call.outer_name = call.rank->call_name;
-    call.outer_record = call.rank->call_record;
-    call.rank->call_name = name;
-    if (UNLIKELY(call.outer_name)) {
-        sampling_refuse_call(call.rank, call.outer_name);
-        return call;
+    struct rank *rank = calling_rank(name);
+    const char *outer_name = rank->call_name;
+    rank->call_name = name;
+    if (UNLIKELY(outer_name)) {
+        sampling_refuse_call(rank, outer_name);
+    } else {
+        rank_end_burst(rank);
+        if (UNLIKELY(rank->world->stream))
+            stream_entry(rank, name, program_caller(__builtin_return_address(0)));
     }
-    rank_end_burst(call.rank);
-    if (UNLIKELY(call.rank->world->stream))
-        stream_entry(call.rank, name, program_caller(__builtin_return_address(0)));
-    return call;
+    /* Made in one piece: a copy of a structure that was just written stalls the processor. */
+    return (struct call){rank, name, outer_name, .outer_record = rank->call_record};
 }
 
 /* Follows either of those two, in the entry point itself. */
