@@ -5,8 +5,9 @@ source "$(dirname "$0")/../harness.sh"
 
 compile programs/big_globals.c
 # One page in use is copied at each swap. Many are moved, and 70 begin by being copied.
+# Under a wrapper, the ranks have no images.
 for pages in 1 70; do
-    run -np 300 ./big_globals "$pages"
+    run -np 300 -wrapper env ./big_globals "$pages"
 done
 run_exactly -np 70000 ./big_globals 1000
 expect_between mappings 1 65000
