@@ -15,7 +15,7 @@ expect_between mappings 1 65000
 compile programs/openmp.c -fopenmp
 OMP_NUM_THREADS=8 run -np 2000 ./openmp
 expect_ok
-expect_in err "up to 8 threads"
+expect_in err "up to 4 threads"
 
 # One exchange of 8 bytes, then 17 levels of empty messages, of which the deepest path has 16.
 compile workloads/traffic.c
