@@ -18,6 +18,8 @@ struct sim_watcher {
      */
     struct flow_ending (*flowing)(struct sim_watcher *self, const struct path *path, double delay,
                                   double work, struct flow_ending ending);
+    /* The flow whose ending has that subject would from now on go at `rate` if it were alone. */
+    void (*repaced)(struct sim_watcher *self, void *subject, double rate);
     /* An event stands for a message that has only a latency. It is scheduled, perhaps again; then
      * it is due, and the watcher calls `fire`. */
     void (*signalling)(struct sim_watcher *self, const struct event *event);

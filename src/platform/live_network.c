@@ -27,7 +27,7 @@ struct transfer {
     struct flow *flow;
     struct parties parties;
     struct route route, back; /* their live hops point to kinds that change */
-    double first_bandwidth;
+    double first_bandwidth, lone_rate;
     double unmetered; /* work that was left when its links were last told */
     struct ib_flow ib;
     bool is_paused;
@@ -65,7 +65,7 @@ static double lowest_bandwidth(const struct route *route)
     return lowest;
 }
 
-static struct path *current_path(const struct transfer *transfer)
+static struct path *current_path(struct transfer *transfer)
 {
     const struct config *config = transfer->live->config;
     struct path *path =
@@ -73,9 +73,17 @@ static struct path *current_path(const struct transfer *transfer)
     double cap = lowest_bandwidth(&transfer->route);
     if (!config->flows_speed_up && transfer->first_bandwidth > STALLED_BANDWIDTH)
         cap = min_double(cap, transfer->first_bandwidth);
-    cap = network_window_cap(config, path->latency, cap) / transfer->ib.penalty;
-    path->cap_level = min_double(path->cap_level, cap * path->penalty);
+    cap = network_window_cap(config, path->latency, cap);
+    transfer->lone_rate = min_double(path->cap_level / path->penalty, cap);
+    path->cap_level = min_double(path->cap_level, cap / transfer->ib.penalty * path->penalty);
     return path;
+}
+
+static void tell_lone_rate(const struct transfer *transfer)
+{
+    struct sim_watcher *watcher = transfer->live->paths->network->watcher;
+    if (watcher)
+        watcher->repaced(watcher, transfer->flow->subject, transfer->lone_rate);
 }
 
 static void meter(struct transfer *transfer, double work_left)
@@ -98,8 +106,10 @@ static void pause_transfer(struct transfer *transfer)
 
 static void resume_transfer(struct transfer *transfer)
 {
-    if (transfer->is_paused)
-        flow_resume(transfer->flow, current_path(transfer));
+    if (!transfer->is_paused)
+        return;
+    flow_resume(transfer->flow, current_path(transfer));
+    tell_lone_rate(transfer);
     transfer->is_paused = false;
 }
 
@@ -194,6 +204,7 @@ void live_transfer(struct live_network *live, struct path *path, struct parties 
     transfer->flow =
         network_transfer(paths->network, own, bytes, head_start, end_transfer, transfer);
     path_unref(own);
+    tell_lone_rate(transfer);
     for (size_t i = 0; i < transfer->watch_count; i++)
         if (transfer->watches[i].link->is_off)
             report_any_outage(live, transfer->watches[i].link);

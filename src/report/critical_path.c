@@ -10,6 +10,9 @@ struct chain {
     enum path_part own_part; /* an actor's: what the time that it spends by itself is */
 };
 
+/* Of one flow. More, as on a link that stands still, would swamp the link's sums for good. */
+#define MOST_LOAD 1e5
+
 /* In seconds of the whole link. */
 struct link_load {
     double started, ended;
@@ -29,7 +32,10 @@ struct critical_path {
 struct watched_flow {
     struct critical_path *owner;
     struct chain chain;
-    double latency_end, lone_end; /* the second is when it would end if it met no other */
+    double latency_end;
+    struct lone_flow {
+        double since, work, rate;
+    } lone; /* how it would go on if it met no other */
     struct flow_ending ending;
     size_t length;
     struct passage {
@@ -133,6 +139,20 @@ static uint32_t leave_links(const struct watched_flow *flow)
     return busiest;
 }
 
+static double lone_end_of(const struct lone_flow *lone)
+{
+    return lone->since + lone->work / lone->rate;
+}
+
+static void hear_lone_rate(struct sim_watcher *watcher, void *subject, double rate)
+{
+    struct critical_path *self = CONTAINER_OF(watcher, struct critical_path, watcher);
+    struct lone_flow *lone = &((struct watched_flow *)subject)->lone;
+    double now = max_double(self->stream->sim->now, lone->since);
+    if (now < lone_end_of(lone))
+        *lone = (struct lone_flow){now, lone->work - (now - lone->since) * lone->rate, rate};
+}
+
 static void end_watched_flow(void *subject)
 {
     struct watched_flow *flow = subject;
@@ -141,9 +161,10 @@ static void end_watched_flow(void *subject)
     const struct sim *sim = self->stream->sim;
     uint32_t link = leave_links(flow);
     spend(self, chain, PART_LATENCY, NO_LINK, min_double(flow->latency_end, sim->now));
+    double lone_end = lone_end_of(&flow->lone);
     /* A lateness within the clock's precision is no contention. */
-    bool is_late = sim->now - flow->lone_end >= sim->precision;
-    spend(self, chain, PART_BANDWIDTH, link, is_late ? flow->lone_end : sim->now);
+    bool is_late = sim->now - lone_end >= sim->precision;
+    spend(self, chain, PART_BANDWIDTH, link, is_late ? lone_end : sim->now);
     spend(self, chain, PART_CONTENTION, link, sim->now);
 
     self->ending = chain;
@@ -164,7 +185,7 @@ static struct flow_ending hear_flow(struct sim_watcher *watcher, const struct pa
     *flow = (struct watched_flow){.owner = self,
                                   .chain = cause ? *cause : (struct chain){0},
                                   .latency_end = latency_end,
-                                  .lone_end = latency_end + work * path->penalty / path->cap_level,
+                                  .lone = {latency_end, work, path->cap_level / path->penalty},
                                   .ending = ending,
                                   .length = path->length};
     ledger_share(flow->chain.ledger);
@@ -173,7 +194,7 @@ static struct flow_ending hear_flow(struct sim_watcher *watcher, const struct pa
         struct crossing crossing = path->crossings[i];
         struct link_load *total = &self->loads[crossing.link];
         double capacity = path->sharing->links[crossing.link].capacity;
-        double load = capacity > 0 ? work * crossing.weight / capacity : 0;
+        double load = capacity > 0 ? min_double(work * crossing.weight / capacity, MOST_LOAD) : 0;
         flow->passages[i] = (struct passage){crossing.link, load, total->ended};
         total->started += load;
     }
@@ -186,7 +207,9 @@ static void hear_stint(struct listener *listener, const struct stint *stint)
     struct chain *chain = chain_of(self, stint->actor);
     spend(self, chain, chain->own_part, NO_LINK, stint->from);
     chain->site = stint->site;
-    chain->own_part = stint->kind == STINT_OUTSIDE ? PART_COMPUTATION : PART_OTHER;
+    chain->own_part = stint->kind == STINT_OUTSIDE  ? PART_COMPUTATION
+                      : stint->kind == STINT_ASLEEP ? PART_SLEEP
+                                                    : PART_OTHER;
     if (stint->kind == STINT_NONE) {
         self->latest = chain;
         self->last_rank = stint->rank;
@@ -214,7 +237,7 @@ struct listener *critical_path_create(struct stream *stream, struct network *net
     struct critical_path *self = memory_allocate(sizeof *self);
     *self = (struct critical_path){
         .listener = {.began = hear_stint, .finish = finish},
-        .watcher = {hear_wake, hear_flow, hear_signalling, hear_signalled},
+        .watcher = {hear_wake, hear_flow, hear_lone_rate, hear_signalling, hear_signalled},
         .stream = stream,
         .loads = memory_map(network->sharing.link_count * sizeof *self->loads, PAGES_SPARSE),
     };

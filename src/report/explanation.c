@@ -8,7 +8,7 @@ enum { MOST_ROWS = 100, MOST_LINES = 3 };
     }
 
 static const char *const part_names[PATH_PARTS] = {"computation", "latency", "bandwidth",
-                                                   "contention", "other"};
+                                                   "contention",  "other",   "sleep"};
 static const struct column part_columns[] = {{"part", "Part", .is_text = true}, TOTAL_COLUMNS};
 static const struct column site_columns[] = {
     SITE_COLUMNS,
@@ -23,10 +23,11 @@ static const struct column link_columns[] = {
     TOTAL_COLUMNS,
 };
 
-static void add_split(struct table *table, double seconds, bool is_first, double whole)
+static void add_split(struct table *table, double seconds, bool is_first, bool is_second,
+                      double whole)
 {
     table_number(table, is_first ? seconds : 0);
-    table_number(table, is_first ? 0 : seconds);
+    table_number(table, is_second ? seconds : 0);
     table_total(table, seconds, whole);
 }
 
@@ -93,12 +94,14 @@ void explanation_describe(const ledger_entries *totals, int last_rank, const str
         seconds[part] += entry->seconds;
         if (site > 0) {
             table_site(sites, stream->sites.items[site - 1]);
-            add_split(sites, entry->seconds, part == PART_COMPUTATION, whole);
+            add_split(sites, entry->seconds, part == PART_COMPUTATION,
+                      part != PART_COMPUTATION && part != PART_SLEEP, whole);
         }
         if (part == PART_BANDWIDTH || part == PART_CONTENTION) {
             table_text(links, link == NO_LINK ? "links that are not shared"
                                               : platform_link_name(stream->platform, link).text);
-            add_split(links, entry->seconds, part == PART_BANDWIDTH, whole);
+            add_split(links, entry->seconds, part == PART_BANDWIDTH, part == PART_CONTENTION,
+                      whole);
         }
     }
 
@@ -106,10 +109,10 @@ void explanation_describe(const ledger_entries *totals, int last_rank, const str
     for (size_t part = 0; part < PATH_PARTS; part++) {
         table_text(parts, part_names[part]);
         table_total(parts, seconds[part], whole);
-        if (part != PART_OTHER)
-            add_line(findings, parts, part, part_names[part]);
-        else if (seconds[part] > 0)
-            add_line(findings, parts, part, "other time in MPI: overheads, polls, disks");
+        if (part < PART_OTHER || seconds[part] > 0)
+            add_line(findings, parts, part,
+                     part == PART_OTHER ? "other time in MPI: overheads, polls, disks"
+                                        : part_names[part]);
     }
     table_rank_totals(sites, MOST_ROWS);
     table_rank_totals(links, MOST_ROWS);

@@ -10,6 +10,7 @@ enum path_part {
     PART_BANDWIDTH,  /* what a transfer would take if it were alone, after its latency */
     PART_CONTENTION, /* what it takes beyond that */
     PART_OTHER,      /* in MPI but not on the network: overheads, polls, disks */
+    PART_SLEEP,
     PATH_PARTS
 };
 

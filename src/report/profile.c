@@ -43,7 +43,9 @@ static void hear_stint(struct listener *listener, const struct stint *stint, dou
     double *of_rank = times_at(&self->by_rank, (size_t)stint->rank);
     double *of_site = times_at(&self->by_site, stint->site->number);
     /* A call mostly waits first. */
-    enum activity first = stint->kind == STINT_IN_CALL ? WAITING : COMPUTING;
+    enum activity first = stint->kind == STINT_IN_CALL  ? WAITING
+                          : stint->kind == STINT_ASLEEP ? SLEEPING
+                                                        : COMPUTING;
     double turn = max_double(to - communicating, stint->from);
     of_rank[first] += turn - stint->from;
     of_site[first] += turn - stint->from;
@@ -80,13 +82,15 @@ static void hear_collective(struct listener *listener, const struct collective_p
 
 static void describe_ranks(struct profile *self, struct findings *findings)
 {
-    static const struct column columns[] = {{"computing"}, {"communicating"}, {"waiting"}};
+    static const struct column columns[] = {
+        {"computing"}, {"communicating"}, {"waiting"}, {"sleeping"}};
     size_t ranks = self->stream->ranks.count;
     char *note = text_copy("What the ranks do, and when.");
     if (self->timeline.bands.shift > 0)
         text_append(&note, " A row stands for %d ranks.", 1 << self->timeline.bands.shift);
     struct table *table = FINDINGS_TABLE(findings, "by_rank", "Timeline", note, columns);
     self->timeline.ranks = (int)ranks;
+    self->timeline.last = WAITING;
     self->timeline.end = self->stream->sim->now;
     table->draw = timeline_draw;
     table->subject = &self->timeline;
@@ -100,6 +104,8 @@ static void describe_ranks(struct profile *self, struct findings *findings)
             self->whole += times[i];
         }
         computing += times[COMPUTING];
+        if (times[SLEEPING] > 0)
+            self->timeline.last = SLEEPING;
         if (times[COMPUTING] > self->by_rank.items[busiest].of[COMPUTING])
             busiest = rank;
     }
@@ -111,12 +117,12 @@ static void describe_ranks(struct profile *self, struct findings *findings)
 }
 
 static void add_in_call(const struct profile *self, struct table *table, const struct site *site,
-                        const double *times, double before)
+                        const double *times, double outside)
 {
     table_number(table, (double)site->visits);
     table_number(table, times[COMMUNICATING]);
     table_number(table, times[WAITING]);
-    table_total(table, before + times[COMMUNICATING] + times[WAITING], self->whole);
+    table_total(table, outside + times[COMMUNICATING] + times[WAITING], self->whole);
 }
 
 static void describe_sites(struct profile *self, struct findings *findings)
@@ -135,10 +141,10 @@ static void describe_sites(struct profile *self, struct findings *findings)
             table_text(calls, (*site)->call);
             add_in_call(self, calls, *site, times, 0);
         }
-        if ((*site)->is_mpi || times[COMPUTING] > 0) {
+        if ((*site)->is_mpi || times[COMPUTING] + times[SLEEPING] > 0) {
             table_site(sites, *site);
             table_number(sites, times[COMPUTING]);
-            add_in_call(self, sites, *site, times, times[COMPUTING]);
+            add_in_call(self, sites, *site, times, times[COMPUTING] + times[SLEEPING]);
         }
     }
     table_rank_totals(calls, SIZE_MAX);

@@ -22,14 +22,18 @@ struct site {
 
 /* A rank's life is a row of stints, each of which begins when the last one ends. */
 struct stint {
-    enum stint_kind { STINT_NONE, STINT_OUTSIDE, STINT_IN_CALL } kind; /* none: it has exited */
+    enum stint_kind {
+        STINT_NONE /* it has exited */,
+        STINT_OUTSIDE,
+        STINT_IN_CALL,
+        STINT_ASLEEP
+    } kind;
     int rank;
     const struct site *site; /* outside MPI: the one that it is heading for */
     const struct actor *actor;
     /* Polls that are still owed belong to the call before, so `from` may be a little ahead. */
     double from;
-    /* Outside MPI: the seconds of one core that it computes, their flops, and how long it sleeps.
-     */
+    /* Outside MPI: the seconds of one core that it computes, their flops, and any other time. */
     double work, flops, delay;
 };
 

@@ -1,6 +1,8 @@
 #include "report/tally.h"
 
-const char *const activity_names[ACTIVITIES] = {"computing", "communicating", "waiting"};
+const char *const activity_names[ACTIVITIES] = {"computing", "communicating", "waiting",
+                                                "sleeping"};
+const char tally_asleep[] = "sleep";
 
 struct call_total *tally_find(struct tally *tally, const char *call)
 {
@@ -29,7 +31,8 @@ static void describe_dearest(struct table *calls, double whole, struct findings 
 
 void tally_describe(const struct tally *tally, int ranks, struct findings *findings)
 {
-    static const char *const labels[ACTIVITIES] = {"Computing", "Communicating", "Waiting"};
+    static const char *const labels[ACTIVITIES] = {"Computing", "Communicating", "Waiting",
+                                                   "Sleeping"};
     struct table calls = {.width = 3};
     double in_calls = 0;
     for (size_t i = 0; i < LENGTH(tally->calls); i++) {
@@ -40,14 +43,16 @@ void tally_describe(const struct tally *tally, int ranks, struct findings *findi
         in_calls += tally->calls[i].seconds;
     }
     double communicating = min_double(tally->communicating, in_calls);
-    double seconds[ACTIVITIES] = {tally->computing, communicating, in_calls - communicating};
-    double whole = tally->computing + in_calls;
+    double seconds[ACTIVITIES] = {tally->computing, communicating, in_calls - communicating,
+                                  tally->sleeping};
+    double whole = tally->computing + in_calls + tally->sleeping;
     char *split = NULL;
     for (int i = 0; i < ACTIVITIES; i++) {
         findings_number(findings, activity_names[i], labels[i], seconds[i] / ranks,
                         QUANTITY_SECONDS);
-        text_append(&split, "%s%s %s", split ? ", " : "",
-                    quantity_text(seconds[i] / whole, QUANTITY_SHARE).text, activity_names[i]);
+        if (i != SLEEPING || seconds[i] > 0)
+            text_append(&split, "%s%s %s", split ? ", " : "",
+                        quantity_text(seconds[i] / whole, QUANTITY_SHARE).text, activity_names[i]);
     }
     if (whole > 0)
         findings_line(findings, "The ranks' time: %s.", split);

@@ -1,14 +1,16 @@
 /* Where the ranks' time goes, cheaply enough to be counted in every run.
  *
- * A rank is computing when it is outside MPI. Inside, it is communicating while a message that it
+ * Outside MPI, a rank is computing or sleeping. Inside, it is communicating while a message that it
  * receives, or that it must see received, is under way; otherwise it is waiting. */
 #pragma once
 
 #include "report/findings.h"
 
-enum activity { COMPUTING, COMMUNICATING, WAITING, ACTIVITIES };
+enum activity { COMPUTING, COMMUNICATING, WAITING, SLEEPING, ACTIVITIES };
 
 extern const char *const activity_names[ACTIVITIES];
+/* Stands for the call of a rank that sleeps. */
+extern const char tally_asleep[];
 
 /* One rank's. */
 struct time_sheet {
@@ -23,7 +25,7 @@ enum { TALLY_SLOT_BITS = 11 }; /* room for twice as many as MPI has functions */
 
 /* All zeros is empty. */
 struct tally {
-    double computing, communicating;
+    double computing, communicating, sleeping;
     struct call_total {
         const char *call; /* compared by address */
         double seconds;
@@ -60,8 +62,8 @@ static ALWAYS_INLINE double tally_switch(struct tally *tally, struct time_sheet 
         busy += now;
         sheet->busy = -now;
     }
-    if (!previous) {
-        tally->computing += seconds;
+    if (!previous || previous == tally_asleep) {
+        *(previous ? &tally->sleeping : &tally->computing) += seconds;
         return 0;
     }
     struct call_total *total = &tally->calls[(uintptr_t)previous / 4 % LENGTH(tally->calls)];

@@ -7,7 +7,7 @@
 
 enum { MOST_BANDS = 64, WIDTH = 1000, LEFT = 56, RIGHT = 30, BOTTOM = 24, LEVELS = 8 };
 
-static const char *const colours[ACTIVITIES] = {"#3aa56b", "#2f6fd0", "#f0a33c"};
+static const char *const colours[ACTIVITIES] = {"#3aa56b", "#2f6fd0", "#f0a33c", "#9aa0a8"};
 
 static struct changes *changes_at(const struct timeline *timeline, int64_t step, int band)
 {
@@ -129,14 +129,14 @@ void timeline_draw(FILE *page, const void *subject)
         fputs("<g><title>", page);
         band_put_name(page, &timeline->bands, band, timeline->ranks);
         fputs("</title>", page);
-        for (int top = ACTIVITIES - 1; top >= 0; top--)
+        for (int top = timeline->last; top >= 0; top--)
             draw_area(page, timeline, band, top, (int)length + ((int)length < length));
         fprintf(page, "<path class=\"gap\" d=\"M0 %dh%.2f\"/></g>\n", band * LEVELS, length);
     }
     fputs("</g>", page);
     draw_labels(page, timeline, bands, row_height);
     fputs("</svg><ul class=\"legend\">", page);
-    for (int i = 0; i < ACTIVITIES; i++)
+    for (enum activity i = 0; i <= timeline->last; i++)
         html_swatch(page, colours[i], activity_names[i]);
     fputs("</ul></figure>\n", page);
 }

@@ -17,7 +17,8 @@ struct timeline {
     struct bands bands;
     double steps_per_second;
     struct changes (*steps)[ACTIVITIES]; /* step after step, and in each, band after band */
-    int ranks;                           /* set these two before drawing */
+    int ranks;                           /* set these three before drawing */
+    enum activity last;                  /* any later one is left out */
     double end;
 };
 

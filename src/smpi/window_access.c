@@ -300,9 +300,9 @@ void window_access(struct member *origin, int target, const struct access *acces
     struct rank *rank = origin->endpoint->owner;
     struct world *world = rank->world;
     int64_t bytes = bytes_if_any(&access->data) * (access->expected ? 2 : 1);
-    if (UNLIKELY(world->has_overheads))
-        rank->owed_delay += rank_overhead(rank, OVERHEAD_ISEND, bytes);
     rank_settle(rank);
+    if (UNLIKELY(world->has_overheads))
+        rank_pay_overhead(rank, rank_overhead(rank, OVERHEAD_ISEND, bytes));
 
     struct transit *transit = arena_allocate(&world->arena, sizeof *transit);
     load(transit, access, &world->arena, world->config->detached_below);

@@ -92,8 +92,8 @@ static double latency(const struct member *from, const struct member *to)
 static void let_pass(const struct member *member, double seconds)
 {
     if (seconds > 0) {
-        rank_of_member(member)->owed_delay += seconds;
         rank_settle(rank_of_member(member));
+        rank_pay_overhead(rank_of_member(member), seconds);
     }
 }
 

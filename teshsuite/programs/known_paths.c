@@ -102,6 +102,24 @@ static void polling(void)
         MPI_Test(&request, &is_done, MPI_STATUS_IGNORE);
 }
 
+static void dozing(void)
+{
+    smpi_execute_flops(1e9);
+    sleep(3);
+}
+
+static void locking(void)
+{
+    MPI_Win window;
+    MPI_Win_create(buffer, LONG, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
+    if (rank == 0) {
+        MPI_Win_lock(MPI_LOCK_SHARED, 1, 0, window);
+        MPI_Put(buffer, 1, MPI_BYTE, 1, 0, 1, MPI_BYTE, window);
+        MPI_Win_unlock(1, window);
+    }
+    MPI_Win_free(&window);
+}
+
 static void endless(void)
 {
     for (int is_there = 0; !is_there;) {
@@ -160,7 +178,8 @@ int main(int argc, char **argv)
     } runs[] = {{"relay", relay},     {"incast", incast},       {"pingpong", pingpong},
                 {"stream", stream},   {"hidden", hidden},       {"exposed", exposed},
                 {"polling", polling}, {"straggler", straggler}, {"endless", endless},
-                {"put", put},         {"stalled", stalled}};
+                {"put", put},         {"stalled", stalled},     {"dozing", dozing},
+                {"locking", locking}};
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);

@@ -79,4 +79,12 @@ if [[ -x $build/bin/smpif90 ]]; then
     expect_status 139
     expect_in err "cause: a write to address 0x0"
     expect_line err "  #0 failures at *$(line_of failures.f90 segv)"
+    # A call whose arguments are all variables has its own line too.
+    for module in mpi mpi_f08; do
+        printf '%s\n' "use $module" "call MPI_Init(i)" "call MPI_Finalize(i)" end >bare.f90
+        smpif90 -g bare.f90 -o bare
+        run -np 1 -report run.json ./bare
+        expect_in run.json bare.f90:2
+        expect_in run.json bare.f90:3
+    done
 fi

@@ -76,12 +76,36 @@ study 2 exposed
 path_is 0 0.002 0.01 0
 holds '.by_rank[1].communicating' 0.011
 study 2 polling
-path_is 1 0.002 0.01 0
+path_is 0 0.002 0.01 0
 holds '.by_rank[1].waiting' 1 1e-6
 
 study 2 put # the data, then the receipt
 holds '.calls[] | select(.call == "MPI_Win_flush").communicating' 0.014 1e-6
 holds '.critical_path[] | select(.part == "other").seconds' 0 1e-6
+
+study 2 locking --cfg=smpi/ois:0:0.5:0 # a latency each way, and an overhead: none of it is computation
+holds .computing 0
+holds '.calls[] | select(.call == "MPI_Win_lock").communicating' 0.004
+holds '.calls[] | select(.call == "MPI_Put").communicating' 0.5
+
+study 2 dozing -trace-file run.trace
+path_is 1 0 0 0
+holds '.critical_path[] | select(.part == "sleep").seconds' 3
+holds '.by_rank[1].sleeping' 3
+expect_in run.trace computing
+expect_in run.trace sleeping
+run_exactly -np 2 -platform round_numbers.xml ./known_paths dozing
+expect_in err "The ranks' time: 25 % computing, 0 % communicating, 0 % waiting, 75 % sleeping."
+
+# Four messages of 10 MB meet on a link. Alone, one would send 1 MB in the first millisecond, and the
+# rest in 18 at half the rate; together they take 79 ms.
+cat >slowing.lua <<'END'
+cluster { id = "c", hosts = 5, speed = "1Gf", bw = "1GBps", lat = "1ms" }
+trace { id = "t", steps = { { 0, "1GBps" }, { 0.003, "0.5GBps" } } }
+trace_connect { trace = "t", element = "c_link_0_DOWN", kind = "BANDWIDTH" }
+END
+study 5 incast -platform slowing.lua
+path_is 0 0.002 0.019 0.06
 
 # Each round ends one exchange after its slowest rank.
 study 2 straggler --cfg=smpi/allreduce:rdb

@@ -19,7 +19,7 @@ static int region_of(struct timed_trace *trace, const struct stint *stint)
             *region = region_named(trace, stint->site->call);
         return *region;
     }
-    if (stint->delay > stint->work)
+    if (stint->kind == STINT_ASLEEP)
         return trace->config->trace_sleeping ? REGION_SLEEPING : NO_REGION;
     return stint->work > 0 && trace->config->trace_computing ? REGION_COMPUTING : NO_REGION;
 }

@@ -164,11 +164,13 @@ static void play(struct player *player, const struct action *action)
         rank->call_name = NULL;
     }
     /* A reduction's flops come after its messages. */
-    if (action->kind == ACTION_SLEEP)
-        rank->owed_delay += action->amount;
-    else
+    if (action->kind == ACTION_SLEEP) {
+        record_entry(rank, "sleep", NULL);
+        rank_sleep(rank, action->amount);
+    } else {
         rank_owe_flops(rank, action->amount);
-    if (rank->cpu && rank->owed_work > 0) /* where a later sleep must not come first */
+    }
+    if (rank->cpu && rank->owed_work > 0) /* it computes among the ranks that compute now */
         rank_settle(rank);
 }
 

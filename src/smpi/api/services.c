@@ -36,11 +36,10 @@ static void serve_sleep(double seconds, bool may_switch)
     struct rank *rank = leave_program();
     if (may_switch && !rank->call_name)
         record_entry(rank, "sleep", __builtin_return_address(0));
-    if (may_switch && rank->cpu)
-        rank_settle(rank); /* it computes first, among the ranks that compute now */
-    rank->owed_delay += seconds;
     if (may_switch)
-        rank_settle(rank);
+        rank_sleep(rank, seconds);
+    else
+        rank->owed_delay += seconds;
     return_to_program(rank);
 }
 

@@ -27,8 +27,10 @@ static inline struct stint *end_stint(struct rank *rank, enum stint_kind next, d
     struct world *world = rank->world;
     struct stream_rank *state = state_of(rank);
     struct stint *stint = &state->stint;
-    double communicating = tally_switch(world->tally, &rank->sheet,
-                                        next == STINT_IN_CALL ? rank->call_name : NULL, date);
+    const char *call = next == STINT_IN_CALL  ? rank->call_name
+                       : next == STINT_ASLEEP ? tally_asleep
+                                              : NULL;
+    double communicating = tally_switch(world->tally, &rank->sheet, call, date);
     if (date > stint->from) {
         STREAM_TELL(world->stream, ended, stint, date, communicating);
         stint->from = date;
@@ -93,6 +95,18 @@ void record_polls(const struct rank *rank, double seconds, bool is_nap)
 {
     if (UNLIKELY(rank->world->records_posts) && seconds > 0)
         STREAM_TELL(rank->world->stream, polled, rank->process.index, seconds, is_nap);
+}
+
+void record_sleep(struct rank *rank, double seconds)
+{
+    struct world *world = rank->world;
+    if (world->stream) {
+        struct stint *stint = end_stint(rank, STINT_ASLEEP, world->sim.now);
+        stint->delay = seconds;
+        begin_stint(rank, stint);
+    } else if (world->tally) {
+        tally_switch(world->tally, &rank->sheet, tally_asleep, world->sim.now);
+    }
 }
 
 void record_debts(struct rank *rank)

@@ -25,6 +25,8 @@ void stream_completions(struct request *const *requests, size_t count,
 void stream_abandon(struct request *request) RARELY_CALLED;
 /* It is about to pay them. */
 void record_debts(struct rank *rank);
+/* It lasts until the next record_call(). */
+void record_sleep(struct rank *rank, double seconds);
 void record_polls(const struct rank *rank, double seconds, bool is_nap);
 
 /* The rank's life begins, or ends. */

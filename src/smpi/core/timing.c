@@ -42,6 +42,14 @@ void rank_compute(struct rank *rank, double seconds)
         actor_sleep(actor, seconds);
 }
 
+void rank_sleep(struct rank *rank, double seconds)
+{
+    rank_settle(rank);
+    record_sleep(rank, seconds);
+    actor_sleep(&rank->actor, seconds);
+    record_call(rank, false);
+}
+
 void rank_pay_overhead(struct rank *rank, double seconds)
 {
     record_busy(rank);

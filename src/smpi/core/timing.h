@@ -42,6 +42,9 @@ static inline void rank_settle(struct rank *rank)
 /* Blocks for work that would take one of the host's cores `seconds`. */
 void rank_compute(struct rank *rank, double seconds);
 
+/* Blocks for a sleep of the program's, after all that the rank owes. */
+void rank_sleep(struct rank *rank, double seconds);
+
 /* Blocks the running actor, which works for the rank, for the overhead of a message. */
 void rank_pay_overhead(struct rank *rank, double seconds) RARELY_CALLED;
 

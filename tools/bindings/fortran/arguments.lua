@@ -17,7 +17,9 @@ local function set(words)
     return members
 end
 
-local handles = { "Comm", "Datatype", "Errhandler", "File", "Group", "Info", "Message", "Op", "Request", "Session", "Win" }
+local handles = {
+    "Comm", "Datatype", "Errhandler", "File", "Group", "Info", "Message", "Op", "Request", "Session", "Win",
+}
 local is_handle = set("MPI_" .. table.concat(handles, " MPI_"))
 local numbers = {
     int = "integer", MPI_Aint = "integer(MPI_ADDRESS_KIND)", MPI_Count = "integer(MPI_COUNT_KIND)",
@@ -103,7 +105,7 @@ local function choice(parameter, procedure)
     return buffer({ pass = "section_require_contiguous($)" }, attributes)
 end
 
-local c_pointer = "type(c_ptr), intent(out) :: $"
+local c_pointer = "type(c_ptr), intent(inout) :: $"
 
 local function is_buffer(parameter)
     return parameter.type == "void" and not set("attribute_val baseptr buffer_addr extra_state")[parameter.name]

@@ -1,4 +1,5 @@
 -- mpif.h, and the modules `mpi` and `mpi_f08`. They hold interfaces; the procedures are in C.
+-- A result is `inout`, never `out`: gfortran 12 would give the call no line in the debugging information.
 
 local arguments = require("arguments")
 
@@ -83,8 +84,8 @@ end type
 @types@interface
 subroutine MPI_Sizeof(x, size, ierror)
 type(*), dimension(..) :: x
-integer, intent(out) :: size
-integer, optional, intent(out) :: ierror
+integer, intent(inout) :: size
+integer, optional, intent(inout) :: ierror
 end subroutine
 end interface
 procedure(MPI_Sizeof) :: PMPI_Sizeof
@@ -131,7 +132,7 @@ local function procedure_body(procedure, name, is_f08, takes_c_pointer)
     end)
     if procedure.has_ierror then
         table.insert(names, "ierror")
-        declarations = declarations .. ("integer%s, intent(out) :: ierror\n"):format(is_f08 and ", optional" or "")
+        declarations = declarations .. ("integer%s, intent(inout) :: ierror\n"):format(is_f08 and ", optional" or "")
     elseif procedure.result then
         declarations = declarations .. ("%s :: %s\n"):format(arguments.numbers[procedure.result] or "real(8)", name)
     end
