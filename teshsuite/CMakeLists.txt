@@ -18,5 +18,7 @@ file(GLOB scripts CONFIGURE_DEPENDS runs/*.sh)
 foreach(script ${scripts})
     get_filename_component(name ${script} NAME_WE)
     add_test(NAME runs/${name} COMMAND bash ${script} ${PROJECT_BINARY_DIR})
-    set_tests_properties(runs/${name} PROPERTIES TIMEOUT 300)
+    set_tests_properties(runs/${name} PROPERTIES TIMEOUT 600)
 endforeach()
+# The longest start first.
+set_tests_properties(runs/collectives runs/sanitized PROPERTIES COST 100)

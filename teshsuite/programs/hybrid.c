@@ -67,20 +67,30 @@ static void spin(void)
         continue;
 }
 
-// The least of many times is the least disturbed.
+static double time_of_regions(int are_parallel)
+{
+    double start = MPI_Wtime();
+    for (int i = 0; i < 10; i++) {
+#pragma omp parallel if (are_parallel)
+        spin();
+    }
+    return MPI_Wtime() - start;
+}
+
+static int lesser_first(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+// A busy machine disturbs single times either way, and their median hardly at all.
 static double measured_speedup(void)
 {
-    double least[2] = {1, 1};
-    for (int trial = 0; trial < 400; trial++) {
-        double start = MPI_Wtime();
-        for (int i = 0; i < 10; i++) {
-#pragma omp parallel if (trial % 2)
-            spin();
-        }
-        double seconds = MPI_Wtime() - start;
-        least[trial % 2] = seconds < least[trial % 2] ? seconds : least[trial % 2];
-    }
-    return least[0] / least[1];
+    enum { TRIALS = 201 };
+    double ratios[TRIALS];
+    for (int trial = 0; trial < TRIALS; trial++)
+        ratios[trial] = time_of_regions(0) / time_of_regions(1);
+    qsort(ratios, TRIALS, sizeof *ratios, lesser_first);
+    return ratios[TRIALS / 2];
 }
 
 int main(int argc, char **argv)

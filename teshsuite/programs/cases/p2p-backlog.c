@@ -1,5 +1,7 @@
 // A sender far ahead of its receiver: equal messages share their copy, and each still arrives
-// whole. ranks: 1
+// whole.
+//
+// ranks: 1
 #include "check.h"
 
 #include <string.h>
