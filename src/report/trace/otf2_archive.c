@@ -5,29 +5,25 @@
 
 #include <otf2/otf2.h>
 
-#define OTF2_FUNCTIONS(F)                                                                          \
-    F(OTF2_Error_RegisterCallback)                                                                 \
-    F(OTF2_Error_GetDescription) F(OTF2_Archive_Open) F(OTF2_Archive_Close) F(                     \
-        OTF2_Archive_SetFlushCallbacks) F(OTF2_Archive_SetSerialCollectiveCallbacks)               \
-        F(OTF2_Archive_SetCreator) F(OTF2_Archive_SetDescription) F(OTF2_Archive_OpenEvtFiles) F(  \
-            OTF2_Archive_CloseEvtFiles) F(OTF2_Archive_OpenDefFiles) F(OTF2_Archive_CloseDefFiles) \
-            F(OTF2_Archive_GetEvtWriter) F(OTF2_Archive_CloseEvtWriter)                            \
-                F(OTF2_Archive_GetDefWriter) F(OTF2_Archive_CloseDefWriter)                        \
-                    F(OTF2_Archive_GetGlobalDefWriter) F(OTF2_Archive_SetMemoryCallbacks)          \
-                        F(OTF2_EvtWriter_Enter) F(OTF2_EvtWriter_Leave) F(OTF2_EvtWriter_MpiSend)  \
-                            F(OTF2_EvtWriter_MpiRecv) F(OTF2_EvtWriter_MpiIsend) F(                \
-                                OTF2_EvtWriter_MpiIsendComplete) F(OTF2_EvtWriter_MpiIrecvRequest) \
-                                F(OTF2_EvtWriter_MpiIrecv) F(OTF2_EvtWriter_MpiRequestCancelled)   \
-                                    F(OTF2_EvtWriter_MpiCollectiveBegin)                           \
-                                        F(OTF2_EvtWriter_MpiCollectiveEnd)                         \
-                                            F(OTF2_GlobalDefWriter_WriteClockProperties)           \
-                                                F(OTF2_GlobalDefWriter_WriteString) F(             \
-                                                    OTF2_GlobalDefWriter_WriteRegion)              \
-                                                    F(OTF2_GlobalDefWriter_WriteSystemTreeNode) F( \
-                                                        OTF2_GlobalDefWriter_WriteLocationGroup)   \
-                                                        F(OTF2_GlobalDefWriter_WriteLocation)      \
-                                                            F(OTF2_GlobalDefWriter_WriteGroup)     \
-                                                                F(OTF2_GlobalDefWriter_WriteComm)
+// clang-format off
+#define OTF2_FUNCTIONS(F) \
+    F(OTF2_Error_RegisterCallback) F(OTF2_Error_GetDescription) F(OTF2_Archive_Open) \
+    F(OTF2_Archive_Close) F(OTF2_Archive_SetFlushCallbacks) \
+    F(OTF2_Archive_SetSerialCollectiveCallbacks) F(OTF2_Archive_SetCreator) \
+    F(OTF2_Archive_SetDescription) F(OTF2_Archive_OpenEvtFiles) F(OTF2_Archive_CloseEvtFiles) \
+    F(OTF2_Archive_OpenDefFiles) F(OTF2_Archive_CloseDefFiles) F(OTF2_Archive_GetEvtWriter) \
+    F(OTF2_Archive_CloseEvtWriter) F(OTF2_Archive_GetDefWriter) F(OTF2_Archive_CloseDefWriter) \
+    F(OTF2_Archive_GetGlobalDefWriter) F(OTF2_Archive_SetMemoryCallbacks) \
+    F(OTF2_EvtWriter_Enter) F(OTF2_EvtWriter_Leave) F(OTF2_EvtWriter_MpiSend) \
+    F(OTF2_EvtWriter_MpiRecv) F(OTF2_EvtWriter_MpiIsend) F(OTF2_EvtWriter_MpiIsendComplete) \
+    F(OTF2_EvtWriter_MpiIrecvRequest) F(OTF2_EvtWriter_MpiIrecv) \
+    F(OTF2_EvtWriter_MpiRequestCancelled) F(OTF2_EvtWriter_MpiCollectiveBegin) \
+    F(OTF2_EvtWriter_MpiCollectiveEnd) F(OTF2_GlobalDefWriter_WriteClockProperties) \
+    F(OTF2_GlobalDefWriter_WriteString) F(OTF2_GlobalDefWriter_WriteRegion) \
+    F(OTF2_GlobalDefWriter_WriteSystemTreeNode) F(OTF2_GlobalDefWriter_WriteLocationGroup) \
+    F(OTF2_GlobalDefWriter_WriteLocation) F(OTF2_GlobalDefWriter_WriteGroup) \
+    F(OTF2_GlobalDefWriter_WriteComm)
+// clang-format on
 PRIVATE_LIBRARY(otf2, "libopen-trace-format2.so.10", OTF2_FUNCTIONS)
 
 /* Messages name their peers in a communicator of all the ranks. Team n is communicator n + 1. */
