@@ -19,7 +19,7 @@ static bool power_exceeds(int64_t base, int exponent, int64_t limit)
     return power > limit;
 }
 
-static int floor_root(int number, int exponent)
+int floor_root(int number, int exponent)
 {
     int root = 0;
     for (int bit = 1 << (30 / exponent); bit > 0; bit >>= 1)

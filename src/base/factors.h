@@ -1,6 +1,9 @@
 /* Writes a number as a product of factors that are as alike as they can be. */
 #pragma once
 
+/* The greatest whole number whose power is not above a positive `number`. */
+int floor_root(int number, int exponent);
+
 /* More factors than this can only add ones. */
 enum { MAX_BALANCED_FACTORS = 32 };
 

@@ -20,5 +20,6 @@ void *map_get(const struct map *map, uint64_t key);
 void *map_set(struct map *map, uint64_t key, void *value);
 void map_destroy(struct map *map);
 
-/* A key for arbitrary bytes. Different bytes may share one, so compare what is found. */
+/* A key for arbitrary bytes. Different bytes may share one, so compare what is found. It also
+ * seeds random profiles, whose results would move if it changed. */
 uint64_t map_key_of_bytes(const void *bytes, size_t count);

@@ -1,7 +1,7 @@
-/* Records that are found by a name, kept in a map, and last as long as the run. */
+/* Records that are found by a name, and last as long as the run. */
 #pragma once
 
-#include "base/map.h"
+#include "base/name_table.h"
 
 /* Made of zeros when its name is first given. */
-void *named_record(struct map *records, const char *name, size_t bytes);
+void *named_record(struct name_table *records, const char *name, size_t bytes);

@@ -29,7 +29,7 @@ static int by_threshold(const void *left, const void *right)
 {
     double a = ((const struct size_row *)left)->threshold;
     double b = ((const struct size_row *)right)->threshold;
-    return (a > b) - (a < b);
+    return compare_double(a, b);
 }
 
 static bool parse(struct size_table *table, const char *text, row_reader *read_row)

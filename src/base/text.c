@@ -74,6 +74,11 @@ char *text_path(const char *directory, const char *name)
     return directory && *name != '/' ? text_format("%s/%s", directory, name) : text_copy(name);
 }
 
+char *text_beside(const char *path, const char *name)
+{
+    return text_format("%.*s%s", (int)(basename(path) - path), path, name);
+}
+
 char *text_for_shell(const char *word)
 {
     static const char plain[] =

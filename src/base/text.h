@@ -16,11 +16,19 @@ void text_append(char **text, const char *format, ...) PRINTF_LIKE(2);
 bool text_equals(const char *a, const char *b);
 /* What follows the prefix, or null if the text does not start with it. */
 const char *text_after(const char *text, const char *prefix);
+/* The ending of an English noun of which there are so many. */
+static inline const char *plural(int64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 /* Cuts the white space off both ends, in place. */
 char *text_trim(char *text);
 
 /* A relative name starts from `directory`, unless that is null. */
 char *text_path(const char *directory, const char *name);
+/* A name in the folder that holds `path`. */
+char *text_beside(const char *path, const char *name);
 /* As one word of a POSIX shell, quoted only if it must be. */
 char *text_for_shell(const char *word);
 char *text_for_shell_all(const text_list *words);

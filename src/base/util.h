@@ -51,6 +51,11 @@ static inline int compare_int64(int64_t a, int64_t b)
     return (a > b) - (a < b);
 }
 
+static inline int compare_double(double a, double b)
+{
+    return (a > b) - (a < b);
+}
+
 static inline size_t round_up(size_t value, size_t multiple)
 {
     return (value + multiple - 1) / multiple * multiple;

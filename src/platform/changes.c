@@ -1,13 +1,9 @@
 #include "platform/changes.h"
 
-#include "platform/readers.h"
+#include "platform/element.h"
+#include "platform/member_changes.h"
 
-#include <fnmatch.h>
-#include <stdlib.h>
 #include <string.h>
-
-#define HOST_ATTRIBUTES "speed core pstate"
-#define LINK_ATTRIBUTES "bandwidth latency"
 
 bool changes_parse(struct changes *changes, const text_list *words, struct diag *diag)
 {
@@ -40,80 +36,6 @@ void changes_destroy(struct changes *changes)
     text_list_free(&changes->parameters);
 }
 
-static bool names(const struct change *change, const char *id)
-{
-    return change->pattern &&
-           (text_equals(change->pattern, id) || fnmatch(change->pattern, id, 0) == 0);
-}
-
-static bool is_factor(const char *text, double *factor)
-{
-    char *end = NULL;
-    *factor = strtod(text, &end);
-    return end != text && (text_equals(end, "x") || text_equals(end, "X") || text_equals(end, "×"));
-}
-
-static const char *const base_units[] = {
-    [UNITS_TIME] = "s", [UNITS_BANDWIDTH] = "Bps", [UNITS_SIZE] = "B", [UNITS_SPEED] = "f"};
-
-static char *multiply_quantity(const char *text, double factor)
-{
-    double number = 0;
-    if (text_to_double(text, &number))
-        return text_format("%.17g", number * factor);
-    for (size_t units = 0; units < LENGTH(base_units); units++)
-        if (units_parse(text, (enum unit_kind)units, &number))
-            return text_format("%.17g%s", number * factor, base_units[units]);
-    return NULL;
-}
-
-/* Each entry of a list. Null if one of them is not a quantity. */
-static char *multiply(const char *text, double factor)
-{
-    text_list entries = text_split(text, ",");
-    char *result = NULL;
-    vector_each (entry, &entries) {
-        char *product = multiply_quantity(*entry, factor);
-        if (!product) {
-            memory_free(result);
-            result = NULL;
-            break;
-        }
-        text_append(&result, "%s%s", result ? "," : "", product);
-        memory_free(product);
-    }
-    text_list_free(&entries);
-    return result;
-}
-
-/* What the change makes of a value. Null, with the reason noted, if it cannot apply. */
-static char *changed_value(struct change *change, const char *id, const char *old)
-{
-    double factor = 0;
-    char *value = text_trim(text_copy(change->value));
-    if (is_factor(value, &factor) && !words_include("prefix suffix router_id", change->name)) {
-        memory_free(value);
-        value = old ? multiply(old, factor) : NULL;
-    }
-    if (!value && !change->obstacle)
-        change->obstacle = text_format("\"%s\" has no number for %s that could be multiplied: give "
-                                       "a value",
-                                       id, change->name);
-    change->is_used |= value != NULL;
-    return value;
-}
-
-static bool takes(struct change *change, const char *element, const char *id, const char *required,
-                  const char *optional)
-{
-    if (words_include(required, change->name) || words_include(optional, change->name))
-        return true;
-    if (!change->obstacle)
-        change->obstacle =
-            text_format("the attributes of %s \"%s\" are: %s %s", element, id, required, optional);
-    return false;
-}
-
 static char **find_value(const text_list *attributes, const char *name)
 {
     for (size_t i = 0; i < attributes->count; i += 2)
@@ -139,10 +61,10 @@ const char *changes_apply(struct changes *changes, const char *element, const ch
     const char *last = NULL;
     vector_push(&changes->ids, id);
     vector_each (change, &changes->list) {
-        if (!names(change, id) || !takes(change, element, id, required, optional))
+        if (!change_names(change, id) || !change_fits(change, element, id, required, optional))
             continue;
         char **old = find_value(attributes, change->name);
-        char *value = changed_value(change, id, old && **old ? *old : implicit_value(change->name));
+        char *value = change_value(change, id, old && **old ? *old : implicit_value(change->name));
         if (!value)
             continue;
         last = change->typed;
@@ -165,127 +87,11 @@ char *changes_parameter(struct changes *changes, const char *name, const char *o
     vector_each (change, &changes->list) {
         if (change->pattern || !text_equals(change->name, name))
             continue;
-        char *next = changed_value(change, name, value ? value : otherwise);
+        char *next = change_value(change, name, value ? value : otherwise);
         memory_free(value);
         value = next;
     }
     return value;
-}
-
-/* The members of a cluster that were alike stay alike, and share their new kind. */
-struct replacement {
-    const void *old;
-    void *new;
-};
-
-static bool change_host_kind(struct change *change, struct platform *platform, const char *name,
-                             struct host_kind *kind, struct diag *diag)
-{
-    char *old = NULL;
-    if (text_equals(change->name, "speed"))
-        for (int pstate = 0; pstate < kind->pstates; pstate++)
-            text_append(&old, "%s%.17g", old ? "," : "", kind->speeds[pstate]);
-    else
-        old = text_format("%d", text_equals(change->name, "core") ? kind->cores : kind->pstate);
-    char *value = changed_value(change, name, old);
-    struct element element = {"host", (const char *[]){change->name, value, NULL}, .diag = diag};
-    bool valid = read_processor(platform, kind, &element);
-    memory_free(value);
-    memory_free(old);
-    return valid;
-}
-
-static bool change_hosts(struct change *change, struct platform *platform,
-                         const struct point *series, struct diag *diag)
-{
-    struct replacement last = {0};
-    if (names(change, series->cluster->id) && words_include("speed core", change->name))
-        return true;
-    for (int index = 0; index < series->cluster->hosts; index++) {
-        struct host_name name = cluster_host_name(series->cluster, index);
-        int host = series->first_host + index;
-        if (!names(change, name.text))
-            continue;
-        if (!takes(change, "host", name.text, HOST_ATTRIBUTES, ""))
-            break;
-        if (last.old != platform_host_kind(platform, host)) {
-            last.old = platform_host_kind(platform, host);
-            last.new = own_host_kind(platform, host);
-            if (!change_host_kind(change, platform, name.text, last.new, diag))
-                return false;
-        }
-        map_set(&platform->changed_hosts, (uint64_t)host, last.new);
-    }
-    return true;
-}
-
-static bool change_link_kind(struct change *change, const char *name, struct link_kind *kind,
-                             struct diag *diag)
-{
-    char *old = text_format("%.17g",
-                            text_equals(change->name, "latency") ? kind->latency : kind->bandwidth);
-    char *value = changed_value(change, name, old);
-    struct element element = {"link", (const char *[]){change->name, value, NULL}, .diag = diag};
-    bool valid =
-        element_quantity(&element, "bandwidth", UNITS_BANDWIDTH, ABOVE_ZERO, &kind->bandwidth) &&
-        element_quantity(&element, "latency", UNITS_TIME, ZERO_OR_MORE, &kind->latency);
-    memory_free(value);
-    memory_free(old);
-    return valid;
-}
-
-/* A half also answers to the name of its cable. */
-static bool names_link(const struct change *change, struct link_name name)
-{
-    if (names(change, name.text))
-        return true;
-    link_name_drop_half(&name);
-    return names(change, name.text);
-}
-
-static bool change_links(struct change *change, struct platform *platform,
-                         const struct link_block *block, struct diag *diag)
-{
-    struct replacement last = {0};
-    if (block->declared && block->declared->is_element && names(change, block->declared->name))
-        return true;
-    uint32_t end = block->declared ? block->first_link + 1 + block->declared->is_split
-                                   : block->cluster->backbone_link + 1;
-    for (uint32_t link = block->first_link; link < end; link++) {
-        const struct link_kind *kind = platform_link_kind(platform, link);
-        if (!kind)
-            continue;
-        struct link_name name = platform_link_name(platform, link);
-        if (block->declared && block->declared->is_element ? !names(change, name.text)
-                                                           : !names_link(change, name))
-            continue;
-        if (!takes(change, "link", name.text, LINK_ATTRIBUTES, ""))
-            break;
-        if (last.old != kind) {
-            last = (struct replacement){
-                kind, platform_keep(platform, memory_duplicate(kind, sizeof *kind))};
-            if (!change_link_kind(change, name.text, last.new, diag))
-                return false;
-        }
-        map_set(&platform->changed_links, link, last.new);
-    }
-    return true;
-}
-
-static bool change_members(struct change *change, struct platform *platform, struct diag *diag)
-{
-    if (!change->pattern || (change->is_used && !strpbrk(change->pattern, "*?[")))
-        return true;
-    /* What cannot take the attribute is only searched to explain a failure. */
-    if (words_include(HOST_ATTRIBUTES, change->name) || !change->is_used)
-        vector_each (block, &platform->host_blocks)
-            if (block->point->cluster && !change_hosts(change, platform, block->point, diag))
-                return false;
-    if (words_include(LINK_ATTRIBUTES, change->name) || !change->is_used)
-        vector_each (block, &platform->link_blocks)
-            if (!change_links(change, platform, block, diag))
-                return false;
-    return true;
 }
 
 static bool list_what_exists(const text_list *known, const char *what, const char *word,

@@ -3,15 +3,8 @@
  * file. Single hosts and links of a cluster, which have no element, are changed afterwards. */
 #pragma once
 
+#include "platform/change.h"
 #include "platform/platform.h"
-
-struct change {
-    const char *typed, *value;
-    char *pattern; /* null for a parameter */
-    char *name;    /* of the attribute or parameter */
-    bool is_used;
-    char *obstacle; /* why it did not apply to something that the pattern names */
-};
 
 /* All zeros is none. */
 struct changes {

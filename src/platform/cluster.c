@@ -38,9 +38,8 @@ static bool read_optional_link(const struct element *element, const char *bandwi
 
 static bool read_links(struct cluster *cluster, const struct element *element)
 {
-    enum { SHARED, FATPIPE, SPLITDUPLEX };
-    int cable_policy = SPLITDUPLEX;
-    int backbone_policy = SHARED;
+    int cable_policy = POLICY_SPLITDUPLEX;
+    int backbone_policy = POLICY_SHARED;
     bool valid =
         element_quantity(element, "bw", UNITS_BANDWIDTH, ABOVE_ZERO, &cluster->cable.bandwidth) &&
         element_quantity(element, "lat", UNITS_TIME, ZERO_OR_MORE, &cluster->cable.latency) &&
@@ -48,12 +47,11 @@ static bool read_links(struct cluster *cluster, const struct element *element)
                          &cluster->limiter.bandwidth) &&
         read_optional_link(element, "bb_bw", "bb_lat", &cluster->backbone) &&
         read_optional_link(element, "loopback_bw", "loopback_lat", &cluster->loopback) &&
-        element_keyword(element, "sharing_policy", "SHARED|FATPIPE|SPLITDUPLEX|FULLDUPLEX",
-                        &cable_policy) &&
+        element_keyword(element, "sharing_policy", SHARING_POLICIES, &cable_policy) &&
         element_keyword(element, "bb_sharing_policy", "SHARED|FATPIPE", &backbone_policy);
-    cluster->down_offset = cable_policy >= SPLITDUPLEX;
-    cluster->cable.is_fatpipe = cable_policy == FATPIPE;
-    cluster->backbone.is_fatpipe = backbone_policy == FATPIPE;
+    cluster->down_offset = cable_policy >= POLICY_SPLITDUPLEX;
+    cluster->cable.is_fatpipe = cable_policy == POLICY_FATPIPE;
+    cluster->backbone.is_fatpipe = backbone_policy == POLICY_FATPIPE;
     cluster->loopback.is_fatpipe = true;
     return valid;
 }

@@ -23,7 +23,7 @@ struct fat_tree {
     int levels;
     struct fat_tree_level {
         uint32_t children, parents, cables; /* between this level and the one above */
-        uint32_t hosts_below, replicas;     /* products of the lower levels' children; parents */
+        uint32_t replicas;                  /* the product of the lower levels' parents */
         uint32_t first_node, first_cable;
     } level[MAX_DIMENSIONS + 1];
 };

@@ -35,3 +35,7 @@ bool element_keyword(const struct element *element, const char *attribute, const
 /* Reports the attribute's value as invalid, because of what the format says. Returns false. */
 bool element_reject(const struct element *element, const char *attribute, const char *format, ...)
     PRINTF_LIKE(3);
+
+/* The keywords of a link's sharing_policy. The last is an old name for the one before it. */
+#define SHARING_POLICIES "SHARED|FATPIPE|SPLITDUPLEX|FULLDUPLEX"
+enum sharing_policy { POLICY_SHARED, POLICY_FATPIPE, POLICY_SPLITDUPLEX };

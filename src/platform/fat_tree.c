@@ -45,7 +45,6 @@ static bool read_fat_tree(struct cluster *cluster, const struct element *element
     double replicas = 1;
     double nodes = 0;
     for (struct fat_tree_level *level = tree->level; level <= tree->level + tree->levels; level++) {
-        level->hosts_below = narrowed(hosts_below);
         level->replicas = narrowed(replicas);
         level->first_node = narrowed(nodes);
         level->first_cable = narrowed(size->cables);

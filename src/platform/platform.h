@@ -111,7 +111,3 @@ struct link_name platform_link_name(const struct platform *platform, uint32_t li
 const struct link_kind *platform_link_kind(const struct platform *platform, uint32_t link);
 /* Without a kind if there is no such link. A split link goes by the names of its halves. */
 struct hop platform_find_link(const struct platform *platform, const char *name);
-
-/* Replaces the contents of `route`. False if nothing joins the two hosts. To find many routes, use
- * routing.h. */
-bool platform_route(const struct platform *platform, int source, int target, struct route *route);

@@ -48,8 +48,7 @@ struct declared_link *declare_link(struct builder *builder, const char *name, st
 
 bool read_link(struct builder *builder, const struct element *element)
 {
-    enum { SHARED, FATPIPE, SPLITDUPLEX };
-    int policy = SHARED;
+    int policy = POLICY_SHARED;
     struct link_kind kind = {0};
     if (value_find_word("WIFI", element_text(element, "sharing_policy", "")) >= 0)
         return element_reject(element, "sharing_policy",
@@ -57,12 +56,11 @@ bool read_link(struct builder *builder, const struct element *element)
     if (!check_name(element, "id") ||
         !element_quantity(element, "bandwidth", UNITS_BANDWIDTH, ABOVE_ZERO, &kind.bandwidth) ||
         !element_quantity(element, "latency", UNITS_TIME, ZERO_OR_MORE, &kind.latency) ||
-        !element_keyword(element, "sharing_policy", "SHARED|FATPIPE|SPLITDUPLEX|FULLDUPLEX",
-                         &policy))
+        !element_keyword(element, "sharing_policy", SHARING_POLICIES, &policy))
         return false;
-    kind.is_fatpipe = policy == FATPIPE;
+    kind.is_fatpipe = policy == POLICY_FATPIPE;
     builder->link = declare_link(builder, element_text(element, "id", ""), kind,
-                                 policy >= SPLITDUPLEX, element);
+                                 policy >= POLICY_SPLITDUPLEX, element);
     return builder->link && read_link_profiles(builder, element, builder->link);
 }
 

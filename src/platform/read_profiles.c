@@ -35,7 +35,7 @@ static FILE *open_profile(const struct source *source, const char *name)
     if (!file && errno == ENOENT && source->name && *name != '/') {
         char *platform = text_path(source->directory, source->name);
         memory_free(path);
-        path = text_format("%.*s%s", (int)(basename(platform) - platform), platform, name);
+        path = text_beside(platform, name);
         memory_free(platform);
         file = fopen(path, "re");
     }

@@ -276,11 +276,3 @@ void routing_destroy(struct routing *routing)
     map_destroy(&routing->searches_by_zone);
     memory_free(routing->problem);
 }
-
-bool platform_route(const struct platform *platform, int source, int target, struct route *route)
-{
-    struct routing routing = {platform};
-    bool is_found = routing_between_hosts(&routing, source, target, route);
-    routing_destroy(&routing);
-    return is_found;
-}

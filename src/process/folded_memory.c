@@ -69,7 +69,8 @@ static struct {
     VECTOR(struct placed) upper_blocks; /* ascending */
     size_t partial_mappings;
     bool has_warned;
-    struct map owners, commons;
+    struct map owners;
+    struct name_table commons;
 } state = {PTHREAD_MUTEX_INITIALIZER};
 
 void folded_set_piece(size_t bytes)

@@ -32,7 +32,7 @@ static char *absolute_target(const char *path)
         return NULL;
     const char *slash = strrchr(path, '/');
     const char *name = slash ? slash + 1 : path;
-    char *given_folder = text_format("%.*s.", (int)(name - path), path);
+    char *given_folder = text_beside(path, ".");
     char *folder = *name ? realpath(given_folder, NULL) : NULL;
     char *target = folder ? text_format("%s/%s", folder, name) : NULL;
     free(folder);

@@ -10,7 +10,7 @@ enum { COUNTS_BYTES = 2 * sizeof(int) };
 /* The edges that one rank gives for another lie together in the other's inbox. */
 struct parcel {
     int giver, position;
-    enum direction direction;
+    enum edge_direction direction;
     struct graph_edge edge;
 };
 typedef VECTOR(struct parcel) inbox;

@@ -9,7 +9,7 @@ enum { LEADERS_TAG = MPI_ANY_TAG - 1 };
 enum { BYTES_PER_MEMBER = 8 };
 
 /* What the leader tells its group. */
-struct verdict {
+struct leader_news {
     struct comm *side;
     int error;
 };
@@ -33,10 +33,10 @@ static struct span list_of_members(const struct group *group)
     return span_phantom((int64_t)group->size * BYTES_PER_MEMBER);
 }
 
-RARELY_CALLED static struct verdict negotiate(struct comm *local, struct leader_link link)
+RARELY_CALLED static struct leader_news negotiate(struct comm *local, struct leader_link link)
 {
     if (!link.endpoint)
-        return (struct verdict){NULL, link.error};
+        return (struct leader_news){NULL, link.error};
     struct group *mine = local->group;
     struct group *theirs = swap_pointers(link, mine);
     bool overlaps = group_overlaps(mine, theirs);
@@ -47,8 +47,8 @@ RARELY_CALLED static struct verdict negotiate(struct comm *local, struct leader_
     swap(link, list_of_members(mine), list_of_members(theirs));
     struct comm *other_side = swap_pointers(link, side);
     if (overlaps)
-        return (struct verdict){NULL, MPI_ERR_COMM};
-    return (struct verdict){side ? side : other_side->remote, MPI_SUCCESS};
+        return (struct leader_news){NULL, MPI_ERR_COMM};
+    return (struct leader_news){side ? side : other_side->remote, MPI_SUCCESS};
 }
 
 /* In a frame of its own: in its caller's, it would push many ranks onto a second page of stack. */
@@ -64,7 +64,7 @@ int intercomm_connect(struct endpoint *local, int leader, struct leader_link lin
 {
     struct meeting *meeting = collective_meet(local, MAKING_INTERCOMM, leader);
     comm_agree_on_context(local, meeting);
-    struct verdict verdict = {0};
+    struct leader_news verdict = {0};
     if (local->rank == leader)
         verdict = negotiate(local->comm, link);
     tell_group(local, meeting, leader, span_of_bytes(&verdict, sizeof verdict));

@@ -5,6 +5,7 @@
 #include "platform/machine.h"
 #include "platform/profile.h"
 #include "platform/radical.h"
+#include "platform/routing.h"
 #include "platform/xml.h"
 #include "report/trace/recording.h"
 #include "smpi/colls/rules.h"
@@ -77,18 +78,20 @@ static void use_route(const struct platform *platform, const struct route *route
 static void use_platform(const struct platform *platform, bool is_connected)
 {
     struct route route = {0};
+    struct routing routing = {platform};
     for (int i = 0; i < SAMPLES && platform->hosts > 0; i++) {
         int source = sample_of(platform->hosts, i);
         REQUIRE(platform_find_host(platform, platform_host_name(platform, source).text) == source);
         for (int j = 0; j < SAMPLES; j++) {
             bool is_joined =
-                platform_route(platform, source, sample_of(platform->hosts, j), &route);
+                routing_between_hosts(&routing, source, sample_of(platform->hosts, j), &route);
             REQUIRE(is_joined || !is_connected);
             if (is_joined)
                 use_route(platform, &route);
         }
     }
     vector_free(&route.hops);
+    routing_destroy(&routing);
 }
 
 /* An input must not make us read the files of the machine that it runs on. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "platform/routing.h"
 #include "platform/xml.h"
 #include "unit.h"
 
@@ -45,4 +46,13 @@ static inline void fixture_destroy(struct fixture *fixture)
     platform_destroy(&fixture->platform);
     config_destroy(&fixture->config);
     diag_clear(&fixture->diag);
+}
+
+static inline bool platform_route(const struct platform *platform, int source, int target,
+                                  struct route *route)
+{
+    struct routing routing = {platform};
+    bool is_found = routing_between_hosts(&routing, source, target, route);
+    routing_destroy(&routing);
+    return is_found;
 }

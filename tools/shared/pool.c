@@ -2,6 +2,7 @@
 
 #include "base/diag.h"
 #include "base/vector.h"
+#include "shared/real_time.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -32,13 +33,6 @@ struct running {
     bool is_stopping, shows_progress;
 };
 
-double pool_clock(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 static void watch_signals(struct running *running)
 {
     static const int interruptions[] = {SIGINT, SIGTERM, SIGHUP};
@@ -67,7 +61,7 @@ static void start_child(struct running *running)
         fflush(NULL);
         _exit(status);
     }
-    vector_push(&running->children, (struct child){id, running->started, pool_clock()});
+    vector_push(&running->children, (struct child){id, running->started, real_seconds()});
     running->started++;
 }
 
@@ -81,7 +75,7 @@ static void show_progress(const struct running *running)
 {
     if (!running->shows_progress)
         return;
-    double elapsed = pool_clock() - running->start;
+    double elapsed = real_seconds() - running->start;
     size_t left = running->pool->jobs - running->finished;
     erase_progress(running);
     fprintf(stderr, "%zu running, %zu waiting; %.0f s so far", running->children.count,
@@ -92,9 +86,7 @@ static void show_progress(const struct running *running)
 
 static void await_signal(struct running *running, double seconds)
 {
-    time_t whole = (time_t)seconds;
-    struct timespec patience = {whole, (long)((seconds - (double)whole) * 1e9)};
-    int signal = sigtimedwait(&running->watched, NULL, &patience);
+    int signal = await_signal_within(&running->watched, NULL, seconds);
     if (signal > 0 && signal != SIGCHLD) {
         running->interruption = signal;
         running->is_stopping = true;
@@ -113,7 +105,7 @@ static void notice_interruption(struct running *running)
 static bool look_after(struct running *running, struct child *child)
 {
     const struct pool *pool = running->pool;
-    double now = pool_clock();
+    double now = real_seconds();
     int status = 0;
     if (waitpid(child->id, &status, WNOHANG) != 0) {
         struct job_end end = {WIFEXITED(status) ? WEXITSTATUS(status)
@@ -148,7 +140,8 @@ static size_t width_of(const struct pool *pool)
 
 int pool_run(const struct pool *pool)
 {
-    struct running running = {pool, .start = pool_clock(), .shows_progress = isatty(STDERR_FILENO)};
+    struct running running = {pool, .start = real_seconds(),
+                              .shows_progress = isatty(STDERR_FILENO)};
     size_t width = width_of(pool);
     watch_signals(&running);
     for (;;) {
@@ -162,10 +155,10 @@ int pool_run(const struct pool *pool)
         for (size_t i = running.children.count; i-- > 0;)
             if (!look_after(&running, &running.children.items[i]))
                 running.children.items[i] = vector_pop(&running.children);
-        if (pool->tick && pool_clock() - running.last_tick >= 1) {
+        if (pool->tick && real_seconds() - running.last_tick >= 1) {
             erase_progress(&running);
             pool->tick(pool->context);
-            running.last_tick = pool_clock();
+            running.last_tick = real_seconds();
         }
     }
     vector_free(&running.children);

@@ -32,5 +32,3 @@ int pool_pause(double seconds);
 
 /* Ends the command as that signal would have: a shell stops its loop only then. */
 _Noreturn void pool_die_of(int signal);
-
-double pool_clock(void);

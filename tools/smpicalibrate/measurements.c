@@ -44,7 +44,7 @@ static int by_value(const void *left, const void *right)
 {
     double a = *(const double *)left;
     double b = *(const double *)right;
-    return (a > b) - (a < b);
+    return compare_double(a, b);
 }
 
 double median_of(double *values, size_t count)

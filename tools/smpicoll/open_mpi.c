@@ -1,6 +1,6 @@
 /* The dynamic rules of Open MPI's tuned component, with the numbers of its versions 4.1 and 5.0. */
 #include "outputs.h"
-#include "smpi/colls/stream.h"
+#include "smpi/colls/pipeline.h"
 
 enum { MOST_ALGORITHMS = 10 };
 

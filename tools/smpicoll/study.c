@@ -6,13 +6,13 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-struct job {
+struct trial_job {
     const struct contest *contest;
     struct entrant *entrant;
 };
 
 struct round {
-    VECTOR(struct job) jobs;
+    VECTOR(struct trial_job) jobs;
     struct trial_result *results; /* shared with the children */
     struct diag *diag;
 };
@@ -43,7 +43,7 @@ static void open_contests(struct study *study)
 static int try_entrant(void *context, size_t index)
 {
     struct round *round = context;
-    const struct job *job = &round->jobs.items[index];
+    const struct trial_job *job = &round->jobs.items[index];
     round->results[index] = contest_try(job->contest, job->entrant, INFINITY);
     return 0;
 }
@@ -51,7 +51,7 @@ static int try_entrant(void *context, size_t index)
 static bool take_result(void *context, size_t index, struct job_end end)
 {
     struct round *round = context;
-    const struct job *job = &round->jobs.items[index];
+    const struct trial_job *job = &round->jobs.items[index];
     job->entrant->result = round->results[index];
     if (end.status != 0) {
         job->entrant->result.outcome = TRIAL_LOST;
@@ -70,7 +70,7 @@ static void list_jobs(struct study *study, struct round *round, bool takes_twins
             vector_each (entrant, &contest->entrants) {
                 bool is_twin = entrant != &contest->entrants.items[entrant->twin];
                 if (is_twin == takes_twins && contest_settle(contest, entrant))
-                    vector_push(&round->jobs, (struct job){contest, entrant});
+                    vector_push(&round->jobs, (struct trial_job){contest, entrant});
             }
         }
     }

@@ -5,7 +5,7 @@
 char *series_title(const struct series *series)
 {
     return text_format("%s on %d rank%s", operation_name(series->operation), series->ranks,
-                       series->ranks == 1 ? "" : "s");
+                       plural(series->ranks));
 }
 
 const char *entrant_choice(const struct entrant *entrant)

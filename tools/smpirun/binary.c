@@ -137,14 +137,14 @@ static void note_missing(struct missing *missing, const char *name)
         text_append(&missing->names, " and more");
 }
 
-struct needs {
+struct unmet_needs {
     struct missing libraries, symbols;
     bool is_for_open_mpi;
 };
 
-static struct needs read_needs(FILE *trace)
+static struct unmet_needs read_needs(FILE *trace)
 {
-    struct needs needs = {0};
+    struct unmet_needs needs = {0};
     char *line = NULL;
     size_t room = 0;
     while (getline(&line, &room, trace) > 0) {
@@ -160,7 +160,7 @@ static struct needs read_needs(FILE *trace)
     return needs;
 }
 
-static void explain(const char *name, const struct needs *needs, struct diag *diag)
+static void explain(const char *name, const struct unmet_needs *needs, struct diag *diag)
 {
     const char *libraries = needs->libraries.names;
     if (needs->is_for_open_mpi ||
@@ -188,7 +188,7 @@ static bool explain_if_lacking(const char *name, struct diag *diag)
     close_binary(&binary);
     if (!trace)
         return false;
-    struct needs needs = read_needs(trace);
+    struct unmet_needs needs = read_needs(trace);
     fclose(trace);
     if (child > 0)
         waitpid(child, NULL, 0);

@@ -99,7 +99,7 @@ static void print_members(const struct zone *zone)
     printf("%s routing", routings[zone->routing]);
     for (size_t kind = 0; kind < LENGTH(words); kind++)
         if (counts[kind] > 0)
-            printf(", %s %s%s", NUMBER(counts[kind]), words[kind], counts[kind] > 1 ? "s" : "");
+            printf(", %s %s%s", NUMBER(counts[kind]), words[kind], plural(counts[kind]));
 }
 
 static void print_zones(const struct platform *platform)

@@ -1,6 +1,7 @@
 #include "progress.h"
 
 #include "base/handover.h"
+#include "shared/real_time.h"
 
 #include <stdio.h>
 #include <sys/uio.h>
@@ -8,13 +9,6 @@
 
 /* Whole lines, since one that is rewritten in place would tangle with the program's output. */
 enum { FIRST_SECONDS = 4, LONGEST_SECONDS = 60 };
-
-static double real_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 struct progress progress_start(bool is_wanted)
 {
@@ -44,9 +38,8 @@ int progress_await_signal(struct progress *progress, const sigset_t *signals, si
         print_line(progress, elapsed);
         progress->next = elapsed + min_double(elapsed, LONGEST_SECONDS);
     }
-    double left = progress->next - elapsed;
-    struct timespec patience = {(time_t)left, (long)((left - (double)(time_t)left) * 1e9)};
-    int signal = sigtimedwait(signals, info, progress->is_shown ? &patience : NULL);
+    int signal = progress->is_shown ? await_signal_within(signals, info, progress->next - elapsed)
+                                    : sigwaitinfo(signals, info);
     if (signal == HANDOVER_SIGNAL && info->si_code == SI_QUEUE) {
         progress->simulation = info->si_pid;
         progress->clock_pointer = info->si_value.sival_ptr;

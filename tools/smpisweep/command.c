@@ -27,7 +27,7 @@ static const char *after_mark(const char *text, const char *name)
     return rest ? text_after(rest, "}") : NULL;
 }
 
-static char *expand(const struct sweep *sweep, const struct point *point, const char *word)
+static char *expand(const struct sweep *sweep, const struct sweep_point *point, const char *word)
 {
     char *expanded = text_copy("");
     while (*word) {
@@ -49,13 +49,13 @@ static void add(struct command *command, const char *word)
     vector_push(&command->words, text_copy(word));
 }
 
-static void add_output(struct command *command, const struct point *point, const char *path)
+static void add_output(struct command *command, const struct sweep_point *point, const char *path)
 {
     vector_push(&command->words, point_file(point, basename(path)));
 }
 
 /* Points would write over each other's reports and traces, so those go to their folders. */
-static void add_typed_flags(struct command *command, const struct point *point,
+static void add_typed_flags(struct command *command, const struct sweep_point *point,
                             const struct launch *typed)
 {
     size_t reports = 0;
@@ -70,7 +70,7 @@ static void add_typed_flags(struct command *command, const struct point *point,
 }
 
 static void add_values(struct command *command, const struct sweep *sweep,
-                       const struct point *point)
+                       const struct sweep_point *point)
 {
     for (size_t i = 0; i < sweep->variables.count; i++) {
         const struct variable *variable = &sweep->variables.items[i];
@@ -88,7 +88,7 @@ static void add_values(struct command *command, const struct sweep *sweep,
 }
 
 /* A varied option may ask for the trace, or choose its format. */
-static void add_trace(struct command *command, const struct point *point)
+static void add_trace(struct command *command, const struct sweep_point *point)
 {
     struct launch launch = {0};
     struct diag unshown = {0};
@@ -105,7 +105,7 @@ static void add_trace(struct command *command, const struct point *point)
 }
 
 static void add_program(struct command *command, const struct sweep *sweep,
-                        const struct point *point, const text_list *program)
+                        const struct sweep_point *point, const text_list *program)
 {
     if (program->count == 0)
         return;
@@ -124,8 +124,8 @@ static void add_program(struct command *command, const struct sweep *sweep,
         add(command, program->items[i]);
 }
 
-bool command_make(struct command *command, const struct sweep *sweep, const struct point *point,
-                  struct diag *diag)
+bool command_make(struct command *command, const struct sweep *sweep,
+                  const struct sweep_point *point, struct diag *diag)
 {
     text_list words = {0};
     vector_each (word, &sweep->command)
@@ -240,7 +240,7 @@ static bool names_an_input(const struct config *config, enum option_index option
            option != OPTION_trace_file && is_regular_file(config->texts[option]);
 }
 
-struct inputs command_inputs(const struct sweep *sweep, const struct point *point)
+struct inputs command_inputs(const struct sweep *sweep, const struct sweep_point *point)
 {
     struct command command = {0};
     struct diag unshown = {0};

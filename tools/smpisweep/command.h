@@ -12,8 +12,8 @@ struct command {
 };
 
 /* Fills zeroed memory, to be destroyed even after a failure. */
-bool command_make(struct command *command, const struct sweep *sweep, const struct point *point,
-                  struct diag *diag);
+bool command_make(struct command *command, const struct sweep *sweep,
+                  const struct sweep_point *point, struct diag *diag);
 void command_destroy(struct command *command);
 /* For a shell. The caller frees it. */
 char *command_text(const struct command *command);
@@ -28,4 +28,4 @@ struct inputs {
 };
 
 /* A file is read once, however many points name it. */
-struct inputs command_inputs(const struct sweep *sweep, const struct point *point);
+struct inputs command_inputs(const struct sweep *sweep, const struct sweep_point *point);

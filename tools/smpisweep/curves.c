@@ -54,7 +54,8 @@ struct order {
     size_t variables;
 };
 
-static int compare_curves(const struct order *order, const struct point *a, const struct point *b)
+static int compare_curves(const struct order *order, const struct sweep_point *a,
+                          const struct sweep_point *b)
 {
     for (size_t i = 0; i < order->variables; i++)
         if (i != order->curves->variable && a->values[i] != b->values[i])
@@ -65,11 +66,11 @@ static int compare_curves(const struct order *order, const struct point *a, cons
 static int compare_points(const void *first, const void *second, void *context)
 {
     const struct order *order = context;
-    const struct point *a = *(struct point *const *)first;
-    const struct point *b = *(struct point *const *)second;
+    const struct sweep_point *a = *(struct sweep_point *const *)first;
+    const struct sweep_point *b = *(struct sweep_point *const *)second;
     double gap = curves_place(order->curves, a) - curves_place(order->curves, b);
     int by_curve = compare_curves(order, a, b);
-    return by_curve ? by_curve : (gap > 0) - (gap < 0);
+    return by_curve ? by_curve : compare_double(gap, 0);
 }
 
 struct curves curves_along(const struct sweep *sweep, const struct variable *variable)
@@ -98,7 +99,7 @@ void curves_destroy(struct curves *curves)
     vector_free(&curves->points);
 }
 
-const struct point *curve_first_success(const struct curve *curve)
+const struct sweep_point *curve_first_success(const struct curve *curve)
 {
     for (size_t i = 0; i < curve->count; i++)
         if (!point_has_failed(curve->points[i]))
@@ -112,9 +113,9 @@ void sweep_compare_ranks(const struct sweep *sweep)
         return;
     struct curves curves = curves_along(sweep, sweep->ranks);
     vector_each (curve, &curves.list) {
-        const struct point *base = curves.axis.places ? curve_first_success(curve) : NULL;
+        const struct sweep_point *base = curves.axis.places ? curve_first_success(curve) : NULL;
         for (size_t i = 0; i < curve->count; i++) {
-            struct point *point = curve->points[i];
+            struct sweep_point *point = curve->points[i];
             point->speed_up = point->efficiency = NAN;
             if (!base || !(point->result.simulated_time > 0))
                 continue;

@@ -5,7 +5,7 @@
 #include "sweep.h"
 
 struct curve {
-    struct point **points; /* by rising place */
+    struct sweep_point **points; /* by rising place */
     size_t count;
 };
 
@@ -21,13 +21,13 @@ struct curves {
 struct curves curves_along(const struct sweep *sweep, const struct variable *variable);
 void curves_destroy(struct curves *curves);
 
-static inline double curves_place(const struct curves *curves, const struct point *point)
+static inline double curves_place(const struct curves *curves, const struct sweep_point *point)
 {
     return curves->places[point->values[curves->variable]->position];
 }
 
 /* Null if all its points have failed. */
-const struct point *curve_first_success(const struct curve *curve);
+const struct sweep_point *curve_first_success(const struct curve *curve);
 
 /* Sets each point's speed-up and efficiency, against the fewest ranks that succeeded. */
 void sweep_compare_ranks(const struct sweep *sweep);

@@ -28,7 +28,7 @@ static bool redirect(FILE *stream, const char *path, const char *mode, struct di
 static int start_point(void *context, size_t job)
 {
     const struct local *local = context;
-    const struct point *point = local->points->items[job];
+    const struct sweep_point *point = local->points->items[job];
     struct command command = {0};
     struct diag *diag = local->diag;
     if (make_folder(point->folder, diag) &&
@@ -48,7 +48,7 @@ static int start_point(void *context, size_t job)
 }
 
 /* The summary comes last, after anything of the program's that may look like it. */
-static void read_stderr(const struct point *point, struct result *result)
+static void read_stderr(const struct sweep_point *point, struct result *result)
 {
     enum { MAX_LINE_BYTES = 400 };
     char *path = point_file(point, "stderr");
@@ -68,7 +68,7 @@ static void read_stderr(const struct point *point, struct result *result)
     fclose(file);
 }
 
-static struct result result_of(const struct local *local, const struct point *point,
+static struct result result_of(const struct local *local, const struct sweep_point *point,
                                struct job_end end)
 {
     struct result result = {end.status, NAN, (double)(int64_t)(end.seconds * 1000) / 1000};
@@ -87,7 +87,7 @@ static struct result result_of(const struct local *local, const struct point *po
 static bool end_point(void *context, size_t job, struct job_end end)
 {
     struct local *local = context;
-    struct point *point = local->points->items[job];
+    struct sweep_point *point = local->points->items[job];
     /* Slurm signals a task's processes one by one, so ours may be yet to come. */
     if (!local->results && !end.has_timed_out && end.status == EXIT_SIGNAL_BASE + SIGTERM)
         return false;

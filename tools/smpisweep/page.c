@@ -8,7 +8,7 @@
 enum { MAX_CURVES = 40, MAX_CURVE_POINTS = 500, MAX_ROWS = 2000 };
 enum measure { SIMULATED_TIME, SPEED_UP, EFFICIENCY };
 
-static double measure_of(const struct point *point, enum measure measure)
+static double measure_of(const struct sweep_point *point, enum measure measure)
 {
     const double values[] = {point->result.simulated_time, point->speed_up, point->efficiency};
     return values[measure];
@@ -20,7 +20,8 @@ static struct plot_series series_of(const struct sweep *sweep, const struct curv
     size_t count = (size_t)min_int64((int64_t)curve->count, MAX_CURVE_POINTS);
     struct plot_point *points = memory_zeroed(count, sizeof *points);
     for (size_t i = 0; i < count; i++) {
-        const struct point *point = curve->points[i ? i * (curve->count - 1) / (count - 1) : 0];
+        const struct sweep_point *point =
+            curve->points[i ? i * (curve->count - 1) / (count - 1) : 0];
         points[i] = (struct plot_point){curves_place(curves, point), measure_of(point, measure)};
     }
     const struct variable *along = &sweep->variables.items[curves->variable];
@@ -99,7 +100,7 @@ static void write_curves(FILE *page, const struct sweep *sweep, const struct var
 
 static void write_overview(FILE *page, const struct sweep *sweep, const point_list *done)
 {
-    const struct point *fastest = NULL;
+    const struct sweep_point *fastest = NULL;
     size_t failed = 0;
     vector_each (point, done) {
         if (point_has_failed(*point))
@@ -152,7 +153,7 @@ static void write_points(FILE *page, const struct sweep *sweep, const point_list
     headings[columns++] = "Output";
     struct html_table table = html_table_begin(page, headings, columns);
     for (size_t row = 0; row < points.count && row < MAX_ROWS; row++) {
-        const struct point *point = points.items[row];
+        const struct sweep_point *point = points.items[row];
         for (size_t i = 0; i < sweep->variables.count; i++)
             html_cell(&table, "%s", point->values[i]->text);
         if (have_failed) {

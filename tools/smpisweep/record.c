@@ -11,13 +11,22 @@
 #include <unistd.h>
 
 enum { FORMAT_VERSION = 1 };
-enum column { VERSION, COMMAND, FILES, SIMULATED_TIME, STATUS, REAL_SECONDS, ERROR, FIRST_VALUE };
+enum record_column {
+    VERSION,
+    COMMAND,
+    FILES,
+    SIMULATED_TIME,
+    STATUS,
+    REAL_SECONDS,
+    ERROR,
+    FIRST_VALUE
+};
 
 static const char *const headings[FIRST_VALUE] = {
     "format_version", "command_digest", "files_digest", "simulated_time",
     "exit_status",    "real_seconds",   "error"};
 
-bool record_write(const struct sweep *sweep, const struct point *point, const char *name,
+bool record_write(const struct sweep *sweep, const struct sweep_point *point, const char *name,
                   struct diag *diag)
 {
     struct output_file file;
@@ -57,13 +66,13 @@ static bool read_result(const struct row *row, struct result *result)
             text_to_double(row_cell(row, SIMULATED_TIME), &result->simulated_time));
 }
 
-static struct point *point_of(struct sweep *sweep, const struct row *row, struct place where,
-                              struct diag *diag)
+static struct sweep_point *point_of(struct sweep *sweep, const struct row *row, struct place where,
+                                    struct diag *diag)
 {
-    const struct value *values[MAX_VARIABLES];
+    const struct variable_value *values[MAX_VARIABLES];
     for (size_t i = 0; i < sweep->variables.count; i++)
         values[i] = variable_value(&sweep->variables.items[i], row_cell(row, FIRST_VALUE + i));
-    struct point *point = sweep_point(sweep, values, &sweep->earlier);
+    struct sweep_point *point = sweep_point(sweep, values, &sweep->earlier);
     struct inputs inputs = command_inputs(sweep, point);
     if (!text_equals(inputs.command, row_cell(row, COMMAND)))
         diag_error(diag, where, "this result comes from another command");
@@ -77,11 +86,11 @@ static struct point *point_of(struct sweep *sweep, const struct row *row, struct
     return NULL;
 }
 
-struct point *record_read(struct sweep *sweep, const char *path, struct diag *diag)
+struct sweep_point *record_read(struct sweep *sweep, const char *path, struct diag *diag)
 {
     struct place where = {path};
     struct rows rows = {0};
-    struct point *point = NULL;
+    struct sweep_point *point = NULL;
     int64_t version = 0;
     if (!rows_read(&rows, path, ','))
         diag_error(diag, where, "cannot read this result: %s", strerror(errno));
@@ -96,7 +105,7 @@ struct point *record_read(struct sweep *sweep, const char *path, struct diag *di
     return point;
 }
 
-bool record_exists(const struct point *point, const char *name)
+bool record_exists(const struct sweep_point *point, const char *name)
 {
     char *path = point_file(point, name);
     bool exists = access(path, F_OK) == 0;
@@ -104,7 +113,7 @@ bool record_exists(const struct point *point, const char *name)
     return exists;
 }
 
-void records_remove(const struct point *point)
+void records_remove(const struct sweep_point *point)
 {
     static const char *const names[] = {RECORD, UNCOLLECTED_RECORD};
     for (size_t i = 0; i < LENGTH(names); i++) {

@@ -4,6 +4,7 @@
 #include "page.h"
 #include "report/quantity.h"
 #include "shared/pool.h"
+#include "shared/real_time.h"
 #include "table.h"
 
 bool results_write(struct results *results, struct diag *diag)
@@ -15,7 +16,7 @@ bool results_write(struct results *results, struct diag *diag)
     return page_write(results->sweep, diag) && table_write(results->sweep, diag);
 }
 
-bool results_add(struct results *results, struct point *point, struct diag *diag)
+bool results_add(struct results *results, struct sweep_point *point, struct diag *diag)
 {
     const struct sweep *sweep = results->sweep;
     point->is_done = results->is_page_stale = true;
@@ -35,7 +36,7 @@ bool results_add(struct results *results, struct point *point, struct diag *diag
 void results_refresh(struct results *results)
 {
     enum { REST_PER_WORK = 100 };
-    double start = pool_clock();
+    double start = real_seconds();
     if (!results->is_page_stale || start < results->next_page)
         return;
     struct diag unshown = {0}; /* the last writing will tell */
@@ -43,5 +44,5 @@ void results_refresh(struct results *results)
     page_write(results->sweep, &unshown);
     diag_clear(&unshown);
     results->is_page_stale = false;
-    results->next_page = start + REST_PER_WORK * (pool_clock() - start);
+    results->next_page = start + REST_PER_WORK * (real_seconds() - start);
 }

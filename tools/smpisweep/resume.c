@@ -79,7 +79,7 @@ static bool read_row(struct sweep *sweep, const struct layout *layout, const str
     if (!path)
         return may_be_cut ||
                diag_error(diag, where, "this row is no point: its \"" OUTPUT_HEADING "\" is empty");
-    struct point *point = record_read(sweep, path, diag);
+    struct sweep_point *point = record_read(sweep, path, diag);
     memory_free(path);
     if (!point)
         return false;

@@ -181,7 +181,7 @@ bool slurm_check_idle(const struct sweep *sweep, struct diag *diag)
                       sweep->table_path, array.id);
 }
 
-static bool collect_point(struct results *results, struct point *point, struct diag *diag)
+static bool collect_point(struct results *results, struct sweep_point *point, struct diag *diag)
 {
     char *from = point_file(point, UNCOLLECTED_RECORD);
     char *to = point_file(point, RECORD);
@@ -238,7 +238,7 @@ bool slurm_run_task(const struct sweep *sweep, int *interruption, struct diag *d
         return diag_error(diag, COMMAND_LINE, "there is no task \"%s\"", sweep->task);
     point_list points = {0};
     for (size_t i = (size_t)task; i < sweep->listed.count; i += (size_t)sweep->tasks) {
-        struct point *point = sweep->listed.items[i];
+        struct sweep_point *point = sweep->listed.items[i];
         if (!record_exists(point, UNCOLLECTED_RECORD) && !record_exists(point, RECORD))
             vector_push(&points, point);
     }

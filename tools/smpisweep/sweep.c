@@ -7,20 +7,20 @@
 #include <string.h>
 #include <sys/stat.h>
 
-const struct value *variable_value(struct variable *variable, const char *text)
+const struct variable_value *variable_value(struct variable *variable, const char *text)
 {
-    struct value *value = name_table_find(&variable->by_text, text);
+    struct variable_value *value = name_table_find(&variable->by_text, text);
     if (value)
         return value;
-    value =
-        memory_duplicate(&(struct value){text_copy(text), variable->values.count}, sizeof *value);
+    value = memory_duplicate(&(struct variable_value){text_copy(text), variable->values.count},
+                             sizeof *value);
     name_table_add(&variable->by_text, value);
     vector_push(&variable->values, value);
     return value;
 }
 
 /* The values between underscores. Where that cannot be done plainly, a digest tells names apart. */
-static char *folder_name(const struct value *const *values, size_t count)
+static char *folder_name(const struct variable_value *const *values, size_t count)
 {
     enum { MAX_PLAIN_BYTES = 100 };
     char *name = text_copy("");
@@ -44,18 +44,19 @@ static char *folder_name(const struct value *const *values, size_t count)
     return name;
 }
 
-struct point *sweep_point(struct sweep *sweep, const struct value *const *values, point_list *list)
+struct sweep_point *sweep_point(struct sweep *sweep, const struct variable_value *const *values,
+                                point_list *list)
 {
     size_t count = sweep->variables.count;
     char *name = folder_name(values, count);
-    struct point *point = name_table_find(&sweep->by_name, name);
+    struct sweep_point *point = name_table_find(&sweep->by_name, name);
     if (point) {
         memory_free(name);
         return point;
     }
     point = memory_duplicate(
-        &(struct point){name, text_format("%s/%s", sweep->folder, name),
-                        .values = memory_duplicate(values, count * sizeof *values)},
+        &(struct sweep_point){name, text_format("%s/%s", sweep->folder, name),
+                              .values = memory_duplicate(values, count * sizeof *values)},
         sizeof *point);
     name_table_add(&sweep->by_name, point);
     vector_push(list, point);
@@ -65,7 +66,7 @@ struct point *sweep_point(struct sweep *sweep, const struct value *const *values
 void sweep_list_points(struct sweep *sweep)
 {
     for (size_t number = 0;; number++) {
-        const struct value *values[MAX_VARIABLES];
+        const struct variable_value *values[MAX_VARIABLES];
         size_t rest = number;
         for (size_t i = sweep->variables.count; i-- > 0;) {
             const struct variable *variable = &sweep->variables.items[i];
@@ -90,7 +91,7 @@ point_list sweep_points(const struct sweep *sweep, bool are_done)
     return points;
 }
 
-char *point_label(const struct sweep *sweep, const struct point *point,
+char *point_label(const struct sweep *sweep, const struct sweep_point *point,
                   const struct variable *skipped)
 {
     char *label = text_copy("");
@@ -101,7 +102,7 @@ char *point_label(const struct sweep *sweep, const struct point *point,
     return label;
 }
 
-char *point_file(const struct point *point, const char *name)
+char *point_file(const struct sweep_point *point, const char *name)
 {
     return text_format("%s/%s", point->folder, name);
 }

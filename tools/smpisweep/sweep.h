@@ -17,7 +17,7 @@ enum variable_kind {
     VARIES_TEXT,   /* only stands in the command, as {name} */
 };
 
-struct value {
+struct variable_value {
     const char *text;
     size_t position; /* among those of its variable */
 };
@@ -25,7 +25,7 @@ struct value {
 struct variable {
     char *name;
     enum variable_kind kind;
-    VECTOR(struct value *) values; /* those listed, then others that the table holds */
+    VECTOR(struct variable_value *) values; /* those listed, then others that the table holds */
     struct name_table by_text;
 };
 
@@ -36,18 +36,18 @@ struct result {
     char *error; /* empty unless it has failed */
 };
 
-struct point {
+struct sweep_point {
     const char *name; /* of its folder */
     char *folder;
     char *kept_in; /* if its result is in the folder of another table, of which this is a copy */
-    const struct value **values; /* one for each variable */
+    const struct variable_value **values; /* one for each variable */
     bool is_done;
     struct result result;
     double speed_up, efficiency; /* NaN where they have no meaning */
     text_list notes;             /* in the columns that the user has added to the table */
 };
 
-typedef VECTOR(struct point *) point_list;
+typedef VECTOR(struct sweep_point *) point_list;
 
 struct sweep {
     /* From the command line. */
@@ -68,22 +68,23 @@ struct sweep {
 };
 
 /* Each of these adds what is new, and returns what exists. */
-const struct value *variable_value(struct variable *variable, const char *text);
-struct point *sweep_point(struct sweep *sweep, const struct value *const *values, point_list *list);
+const struct variable_value *variable_value(struct variable *variable, const char *text);
+struct sweep_point *sweep_point(struct sweep *sweep, const struct variable_value *const *values,
+                                point_list *list);
 
 void sweep_list_points(struct sweep *sweep);
 /* The earlier points and the listed ones that are done, or are not. The caller frees the list. */
 point_list sweep_points(const struct sweep *sweep, bool are_done);
 
 /* "np=16, c.bw=1GBps", without `skipped`, which may be null. The caller frees these texts. */
-char *point_label(const struct sweep *sweep, const struct point *point,
+char *point_label(const struct sweep *sweep, const struct sweep_point *point,
                   const struct variable *skipped);
-char *point_file(const struct point *point, const char *name);
+char *point_file(const struct sweep_point *point, const char *name);
 
 /* Succeeds if it exists. */
 bool make_folder(const char *path, struct diag *diag);
 
-static inline bool point_has_failed(const struct point *point)
+static inline bool point_has_failed(const struct sweep_point *point)
 {
     return *point->result.error != '\0';
 }

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-static const struct column {
+static const struct table_column {
     const char *heading;
     bool needs_ranks;
 } columns[] = {{"simulated_time"}, {"exit_status"}, {"speed_up", true}, {"efficiency", true},
@@ -33,7 +33,7 @@ static void write_headings(struct csv *csv, const struct sweep *sweep)
     csv_end_row(csv);
 }
 
-static void write_row(struct csv *csv, const struct sweep *sweep, const struct point *point,
+static void write_row(struct csv *csv, const struct sweep *sweep, const struct sweep_point *point,
                       bool is_compared)
 {
     for (size_t i = 0; i < sweep->variables.count; i++)
@@ -69,7 +69,7 @@ bool table_write(const struct sweep *sweep, struct diag *diag)
     return output_commit(&file, diag);
 }
 
-bool table_append(const struct sweep *sweep, const struct point *point, struct diag *diag)
+bool table_append(const struct sweep *sweep, const struct sweep_point *point, struct diag *diag)
 {
     struct csv csv = {fopen(sweep->table_path, "ae")};
     if (csv.stream)

@@ -11,4 +11,4 @@ bool table_has_heading(const char *heading);
 /* Replaces the file in one step, with the rows in order. */
 bool table_write(const struct sweep *sweep, struct diag *diag);
 /* Adds a row, without what depends on other rows. */
-bool table_append(const struct sweep *sweep, const struct point *point, struct diag *diag);
+bool table_append(const struct sweep *sweep, const struct sweep_point *point, struct diag *diag);

@@ -126,11 +126,3 @@ bool spool_check(const struct spool *spool, struct diag *diag)
     return !spool->error || diag_error(diag, COMMAND_LINE, "the trace's temporary file failed: %s",
                                        strerror(spool->error));
 }
-
-void spool_close(struct spool *spool)
-{
-    vector_each (lane, &spool->lanes)
-        memory_free(lane->block);
-    vector_free(&spool->lanes);
-    close(spool->fd);
-}

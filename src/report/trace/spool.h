@@ -1,5 +1,6 @@
 /* A sequence of records for each rank, kept in one temporary file without a name. All are written
- * first, in any order of ranks, then read. Memory holds one block for each rank. */
+ * first, in any order of ranks, then read. Memory holds one block for each rank. It lasts as
+ * long as the process. */
 #pragma once
 
 #include "base/diag.h"
@@ -30,4 +31,3 @@ void spool_amend(struct spool *spool, int rank, int64_t where, const void *eight
 bool spool_read(struct spool *spool, int rank, void *record, size_t bytes);
 /* False, with a message, if the file has failed. */
 bool spool_check(const struct spool *spool, struct diag *diag);
-void spool_close(struct spool *spool);

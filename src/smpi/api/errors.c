@@ -33,6 +33,14 @@ struct errhandler *errhandler_create(enum handle_kind kind, any_function *functi
     return memory_duplicate(&(struct errhandler){function, kind}, sizeof(struct errhandler));
 }
 
+static void errhandler_unref(struct errhandler *errhandler)
+{
+    if (!errhandler || !errhandler->function || --errhandler->references > 0)
+        return;
+    handle_release(job_of(errhandler->owner)->handles, errhandler->handle);
+    memory_free(errhandler);
+}
+
 MPI_Errhandler errhandler_handle(struct call *call, struct errhandler *errhandler)
 {
     if (!errhandler->function)
@@ -41,16 +49,9 @@ MPI_Errhandler errhandler_handle(struct call *call, struct errhandler *errhandle
     if (errhandler->references++ == 0) {
         errhandler->handle = call_new_handle(call, HANDLE_ERRHANDLER, errhandler);
         errhandler->owner = call->rank;
+        call->rank->world->release_errhandler = errhandler_unref;
     }
     return errhandler->handle;
-}
-
-static void errhandler_unref(struct errhandler *errhandler)
-{
-    if (!errhandler || !errhandler->function || --errhandler->references > 0)
-        return;
-    handle_release(job_of(errhandler->owner)->handles, errhandler->handle);
-    memory_free(errhandler);
 }
 
 int call_free_errhandler(struct call *call, struct errhandler *errhandler)

@@ -32,7 +32,8 @@ static inline bool errhandler_is_fatal(const struct errhandler *errhandler)
 }
 
 struct errhandler *errhandler_or_default(const struct rank *rank, struct errhandler *errhandler);
-/* Makes it an object's. Attach null when the object ends. */
+/* Makes it an object's. Attach null when the object ends. A communicator lets go by itself,
+ * and only once its last request is done, whose error may still need the handler. */
 void errhandler_attach(struct errhandler **slot, struct errhandler *errhandler);
 /* The same, if it is for that kind of object. */
 int call_set_errhandler(struct call *call, enum handle_kind kind, struct errhandler **slot,

@@ -1,4 +1,4 @@
-/* The functions on files, but for reading and writing. */
+/* The functions on files, but for reading, writing and views. */
 #pragma once
 
 #include "smpi/api/datareps.h"
@@ -51,14 +51,6 @@ int call_get_file_size(struct call *call, const struct open_file *file, int64_t 
 int call_sync_file(struct call *call, const struct open_file *file);
 int call_set_atomicity(struct call *call, const struct open_file *file, bool is_atomic);
 void file_take_hints(struct open_file *file, const struct info *info);
-
-int call_set_view(struct call *call, struct open_file *file, MPI_Offset displacement,
-                  const struct datatype *etype, const struct datatype *filetype,
-                  const char *datarep_name, const struct info *info);
-/* What MPI_File_get_view gives for one of the view's types: a new reference. */
-const struct datatype *view_type_for_program(const struct datatype *type);
-int call_get_file_extent(struct call *call, const struct open_file *file,
-                         const struct datatype *type, int64_t *extent);
 
 int call_seek(struct call *call, struct open_file *file, MPI_Offset offset, int whence,
               bool is_shared);

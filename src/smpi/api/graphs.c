@@ -7,9 +7,9 @@ int *const MPI_UNWEIGHTED = &marks[0];
 int *const MPI_WEIGHTS_EMPTY = &marks[1];
 
 /* Of the arrays of a distributed graph's edges. */
-static const char *const peer_names[DIRECTIONS] = {
+static const char *const peer_names[EDGE_DIRECTIONS] = {
     [INCOMING] = "sources", [OUTGOING] = "destinations"};
-static const char *const weight_names[DIRECTIONS] = {
+static const char *const weight_names[EDGE_DIRECTIONS] = {
     [INCOMING] = "sourceweights", [OUTGOING] = "destweights"};
 
 static bool check_each(struct call *call, const char *name, const int *array, int count,
@@ -53,7 +53,7 @@ static struct graph_edge edge_at(struct edge_list list, int index)
                                list.weights == MPI_UNWEIGHTED ? 1 : list.weights[index]};
 }
 
-static void set_edges(struct graph_node *node, enum direction direction, struct edge_list list)
+static void set_edges(struct graph_node *node, enum edge_direction direction, struct edge_list list)
 {
     node->edges[direction].items = memory_zeroed((size_t)list.count, sizeof(struct graph_edge));
     node->edges[direction].room = (size_t)list.count;
@@ -80,8 +80,8 @@ int call_create_graph(struct call *call, int nodes, const int *ends, const int *
     return MPI_SUCCESS;
 }
 
-int call_list_edges(struct call *call, int rank, enum direction direction, int room, int *peers,
-                    int *weights)
+int call_list_edges(struct call *call, int rank, enum edge_direction direction, int room,
+                    int *peers, int *weights)
 {
     const struct graph_node *node = &call_topology(call)->nodes[rank];
     int count = (int)min_int64(room, (int64_t)node->edges[direction].count);
@@ -120,7 +120,7 @@ static bool check_ranks(struct call *call, const char *name, const int *ranks, i
     return check_each(call, name, ranks, count, call->endpoint->comm->size - 1, MPI_ERR_RANK);
 }
 
-static bool check_edges(struct call *call, enum direction direction, const char *weights_name,
+static bool check_edges(struct call *call, enum edge_direction direction, const char *weights_name,
                         struct edge_list list)
 {
     const int *weights = list.weights == MPI_WEIGHTS_EMPTY ? NULL : list.weights;

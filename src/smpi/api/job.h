@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "base/name_table.h"
 #include "process/backtrace.h"
 #include "smpi/api/handles.h"
 #include "smpi/core/group_sets.h"
@@ -38,9 +39,10 @@ struct job {
     struct directory *directory;             /* of ports and names, once a rank has used one */
     /* What few ranks have: see attributes.c, error_codes.c and infos.c. */
     struct map attributes, error_books, environments;
-    struct map samples, shared_calls, user_data; /* see sampling.c, shared_memory.c and execute.c */
-    struct map null_files, datareps;             /* likewise: see files.c and datareps.c */
-    struct map dropped_files;                    /* see io/contents.h */
+    struct name_table samples, shared_calls; /* see sampling.c and shared_memory.c */
+    struct map user_data;                    /* see execute.c */
+    struct map null_files, datareps;         /* see files.c and datareps.c */
+    struct map dropped_files;                /* see io/contents.h */
 };
 
 static inline struct job *job_of(const struct rank *rank)

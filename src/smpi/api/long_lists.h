@@ -6,7 +6,7 @@
  * concludes that nothing is complete. A bad handle fails the call in which it is read. */
 #pragma once
 
-#include "smpi/api/completion.h"
+#include "smpi/api/request_list.h"
 #include "smpi/core/board.h"
 
 /* Fits the rank's board to the list, which then takes its requests from there. */

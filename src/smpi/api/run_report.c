@@ -102,11 +102,6 @@ bool run_report_open(struct run_report *report, struct job *job, const struct la
     return open_reports(report, diag) && (!needs_stream || open_stream(report, diag));
 }
 
-static const char *plural(int count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static void describe_real_machine(const struct world *world, struct findings *findings)
 {
     const struct config *config = world->config;

@@ -14,7 +14,7 @@ enum tool_handle { TOOL_VARIABLE, TOOL_SESSION, TOOL_HANDLES };
 struct tools {
     struct map beginnings; /* by rank: how many it has not ended */
     struct handle_table handles[TOOL_HANDLES];
-    struct variable {
+    struct control_variable {
         char *name;
         int category;
         MPI_Datatype type;
@@ -35,7 +35,7 @@ static int position_in(const text_list *list, const char *text)
 static void add_variable(struct tools *tools, const struct config *config, enum option_index option)
 {
     const char *keys = config_help(option).keys;
-    struct variable *variable = &tools->variables[option];
+    struct control_variable *variable = &tools->variables[option];
     variable->name = text_format("%.*s", (int)strcspn(keys, " "), keys);
     char *prefix = text_format("%.*s", (int)strcspn(keys, "/ "), keys);
     if (position_in(&tools->categories, prefix) < 0)
@@ -158,13 +158,13 @@ static void *close_handle(const void *handle)
     return NULL;
 }
 
-static const struct variable *variable_at(intptr_t index)
+static const struct control_variable *variable_at(intptr_t index)
 {
     const struct tools *tools = active_tools();
     return tools && index >= 0 && index < OPTION_COUNT ? &tools->variables[index] : NULL;
 }
 
-static size_t bytes_of(const struct variable *variable)
+static size_t bytes_of(const struct control_variable *variable)
 {
     if (variable->type == MPI_CHAR)
         return strlen(variable->value) + 1;
@@ -188,7 +188,7 @@ int tools_describe_variable(int index, struct tool_text name, struct tool_text d
                             int *verbosity, MPI_Datatype *type, MPI_T_enum *enumeration, int *bind,
                             int *scope)
 {
-    const struct variable *variable = variable_at(index);
+    const struct control_variable *variable = variable_at(index);
     if (!variable)
         return tools_answer(MPI_T_ERR_INVALID_INDEX);
     give_text(name, variable->name);
@@ -204,7 +204,7 @@ int tools_describe_variable(int index, struct tool_text name, struct tool_text d
 
 int tools_open_variable(int index, MPI_T_cvar_handle *handle, int *count)
 {
-    const struct variable *variable = variable_at(index);
+    const struct control_variable *variable = variable_at(index);
     if (!variable)
         return tools_answer(MPI_T_ERR_INVALID_INDEX);
     if (!handle || give(count, variable->type == MPI_CHAR ? (int)bytes_of(variable) : 1))
@@ -223,7 +223,7 @@ int tools_close_variable(MPI_T_cvar_handle *handle)
 
 int tools_read_variable(MPI_T_cvar_handle handle, void *value)
 {
-    const struct variable *variable = object_of(TOOL_VARIABLE, handle);
+    const struct control_variable *variable = object_of(TOOL_VARIABLE, handle);
     if (!variable || !value)
         return tools_answer(variable ? MPI_T_ERR_INVALID : MPI_T_ERR_INVALID_HANDLE);
     memcpy(value, variable->value, bytes_of(variable));
@@ -236,15 +236,15 @@ int tools_write_variable(MPI_T_cvar_handle handle)
                                                          : MPI_T_ERR_INVALID_HANDLE);
 }
 
-static const struct variable *enumerated_by(MPI_T_enum enumeration)
+static const struct control_variable *enumerated_by(MPI_T_enum enumeration)
 {
-    const struct variable *variable = variable_at((intptr_t)((uintptr_t)enumeration - 1));
+    const struct control_variable *variable = variable_at((intptr_t)((uintptr_t)enumeration - 1));
     return variable && variable->words.count ? variable : NULL;
 }
 
 int tools_describe_enum(MPI_T_enum enumeration, int *count, struct tool_text name)
 {
-    const struct variable *variable = enumerated_by(enumeration);
+    const struct control_variable *variable = enumerated_by(enumeration);
     if (!variable)
         return tools_answer(MPI_T_ERR_INVALID_HANDLE);
     give_text(name, variable->name);
@@ -253,7 +253,7 @@ int tools_describe_enum(MPI_T_enum enumeration, int *count, struct tool_text nam
 
 int tools_describe_item(MPI_T_enum enumeration, int index, int *value, struct tool_text name)
 {
-    const struct variable *variable = enumerated_by(enumeration);
+    const struct control_variable *variable = enumerated_by(enumeration);
     if (!variable)
         return tools_answer(MPI_T_ERR_INVALID_HANDLE);
     if ((size_t)index >= variable->words.count)

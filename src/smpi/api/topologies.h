@@ -14,7 +14,7 @@ static inline struct comm_topology *call_topology(const struct call *call)
     return call->endpoint->comm->topology;
 }
 
-static inline int call_degree(const struct call *call, enum direction direction)
+static inline int call_degree(const struct call *call, enum edge_direction direction)
 {
     return topology_degree(call_topology(call), call->endpoint->rank, direction);
 }
@@ -58,8 +58,8 @@ int call_create_graph(struct call *call, int nodes, const int *ends, const int *
                       struct endpoint **result);
 int call_describe_graph(struct call *call, int node_room, int edge_room, int *ends, int *edges);
 /* The first `room` edges of a node. */
-int call_list_edges(struct call *call, int rank, enum direction direction, int room, int *peers,
-                    int *weights);
+int call_list_edges(struct call *call, int rank, enum edge_direction direction, int room,
+                    int *peers, int *weights);
 int call_create_from_own_edges(struct call *call, struct edge_list incoming,
                                struct edge_list outgoing, struct endpoint **result);
 /* The next degrees[i] of the edges leave sources[i]. */

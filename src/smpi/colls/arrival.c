@@ -3,7 +3,7 @@
  *
  * The members of a group are sent a list of it. That message carries only time; each member is
  * whispered the part that it would read there. */
-#include "smpi/colls/stream.h"
+#include "smpi/colls/pipeline.h"
 
 enum { CHAIN_LIST_BYTES = 4096, SCATTER_LIST_BYTES = 512, PATIENT_SWEEPS = 3 };
 
@@ -97,37 +97,37 @@ static struct node chain_node(int parent, int child)
 void arrival_chain_bcast(struct coll *coll, const struct coll_args *args,
                          const struct variant *variant)
 {
-    struct stream stream = stream_begin_bcast(coll, args, variant);
+    struct pipeline pipeline = pipeline_begin_bcast(coll, args, variant);
     if (coll->rank == 0) {
-        stream.sending = variant->is_patient ? stream.sending : SEND_IN_TURN;
+        pipeline.sending = variant->is_patient ? pipeline.sending : SEND_IN_TURN;
         struct reception reception = open_reception(coll, CHAIN_LIST_BYTES);
         while (next_group(coll, &reception, variant->is_patient)) {
             struct node node = chain_node(MPI_PROC_NULL, reception.group[0]);
             coll_send(coll, reception.group[0], span_phantom(CHAIN_LIST_BYTES));
-            stream_down(coll, &stream, &node);
+            pipeline_down(coll, &pipeline, &node);
         }
     } else {
         struct role role = join_chain(coll);
         struct node node = chain_node(role.position == 0 ? 0 : role.previous, role.next);
-        stream_down(coll, &stream, &node);
+        pipeline_down(coll, &pipeline, &node);
     }
-    stream_end_bcast(coll, args, &stream);
+    pipeline_end_bcast(coll, args, &pipeline);
 }
 
-static struct blocks pieces_for(const struct stream *stream, int members)
+static struct blocks pieces_for(const struct pipeline *pipeline, int members)
 {
-    return row_cut(stream->whole, members, stream->whole.count / members);
+    return row_cut(pipeline->whole, members, pipeline->whole.count / members);
 }
 
 /* Rank 0 sends each member a piece, and the pieces then go round the group. */
 void arrival_scatter_bcast(struct coll *coll, const struct coll_args *args,
                            const struct variant *variant)
 {
-    struct stream stream = stream_begin_bcast(coll, args, variant);
+    struct pipeline pipeline = pipeline_begin_bcast(coll, args, variant);
     if (coll->rank == 0) {
         struct reception reception = open_reception(coll, SCATTER_LIST_BYTES);
         while (next_group(coll, &reception, variant->is_patient)) {
-            struct blocks pieces = pieces_for(&stream, reception.size);
+            struct blocks pieces = pieces_for(&pipeline, reception.size);
             for (int i = 0; i < reception.size; i++)
                 coll_send(coll, reception.group[i], span_phantom(SCATTER_LIST_BYTES));
             for (int i = 0; i < reception.size; i++)
@@ -135,33 +135,33 @@ void arrival_scatter_bcast(struct coll *coll, const struct coll_args *args,
         }
     } else {
         struct role role = announce(coll);
-        struct blocks pieces = pieces_for(&stream, role.size);
+        struct blocks pieces = pieces_for(&pipeline, role.size);
         coll_receive(coll, 0, span_phantom(SCATTER_LIST_BYTES));
         coll_receive(coll, 0, block_at(&pieces, role.position));
         ring_pass_between(coll, role.previous, role.next, &pieces, role.position);
     }
-    stream_end_bcast(coll, args, &stream);
+    pipeline_end_bcast(coll, args, &pipeline);
 }
 
 /* The partial result flows from the first member to the last, and on to rank 0. */
 void arrival_chain_reduce(struct coll *coll, const struct coll_args *args,
                           const struct variant *variant)
 {
-    struct stream stream = stream_begin_reduce(coll, args, variant, true);
+    struct pipeline pipeline = pipeline_begin_reduce(coll, args, variant, true);
     if (coll->rank == 0) {
-        struct span incoming = coll_scratch(coll, stream.whole, stream.segments.step);
+        struct span incoming = coll_scratch(coll, pipeline.whole, pipeline.segments.step);
         struct reception reception = open_reception(coll, CHAIN_LIST_BYTES);
         while (next_group(coll, &reception, variant->is_patient)) {
             coll_send(coll, reception.group[0], span_phantom(CHAIN_LIST_BYTES));
-            for (int segment = 0; segment < stream.segments.number; segment++) {
+            for (int segment = 0; segment < pipeline.segments.number; segment++) {
                 coll_receive(coll, reception.group[reception.size - 1], incoming);
-                coll_combine(coll, args->op, block_at(&stream.segments, segment), incoming, true);
+                coll_combine(coll, args->op, block_at(&pipeline.segments, segment), incoming, true);
             }
         }
     } else {
         struct role role = join_chain(coll);
         struct node node = chain_node(role.next == MPI_PROC_NULL ? 0 : role.next, role.previous);
-        stream_up(coll, &stream, &node, args->op);
+        pipeline_up(coll, &pipeline, &node, args->op);
     }
-    stream_end_reduce(coll, args, &stream, 0);
+    pipeline_end_reduce(coll, args, &pipeline, 0);
 }

@@ -144,7 +144,7 @@ static struct verdict judge(const struct contest *contest)
     const int64_t *figures = contest->facts.figures;
     char *text = text_format("%s of %s on %ld rank%s: ", operation_name(contest->call.operation),
                              quantity_text((double)figures[FIGURE_BYTES], QUANTITY_BYTES).text,
-                             figures[FIGURE_RANKS], figures[FIGURE_RANKS] == 1 ? "" : "s");
+                             figures[FIGURE_RANKS], plural(figures[FIGURE_RANKS]));
     if (winner) {
         text_append(&text, "%s won in %s", winner->name,
                     quantity_text(winner->result.seconds, QUANTITY_SECONDS).text);

@@ -32,9 +32,8 @@ static struct plan choose_for_all(const struct collective *collective)
         rank_fail(rank, EXIT_BAD_INPUT,
                   "was refused: %s algorithm \"%s\" cannot run on %d rank%s: it needs %s\n"
                   "  hint: these can: %s",
-                  operation_name(operation), choice->algorithm->name, coll.size,
-                  coll.size == 1 ? "" : "s", need_description(unmet),
-                  usable_algorithm_names(operation, &facts));
+                  operation_name(operation), choice->algorithm->name, coll.size, plural(coll.size),
+                  need_description(unmet), usable_algorithm_names(operation, &facts));
     return (struct plan){selection_resolve(selection, choice, operation, &facts)};
 }
 

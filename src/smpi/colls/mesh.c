@@ -1,18 +1,11 @@
 /* Ranks form a grid. In one phase for each dimension, a rank sends all that it holds to each other
  * rank of its line: about d * P^(1/d) messages in d dimensions. */
+#include "base/factors.h"
 #include "smpi/colls/patterns.h"
 
 struct grid {
     int sides[3]; /* the first is that of consecutive ranks; all 0 if there is no grid */
 };
-
-static int floor_root(int value, int degree)
-{
-    int64_t next = 1;
-    while (next * next * (degree == 3 ? next : 1) <= value)
-        next++;
-    return (int)next - 1;
-}
 
 /* The squarest rectangle; or square planes, as near to a cube as they can be from above. */
 static struct grid grid_of(int ranks, int dimensions)

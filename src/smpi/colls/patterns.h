@@ -32,14 +32,14 @@ struct variant {
     enum { UNPACED, ONE_BARRIER, BARRIER_EACH_STEP, HANDSHAKES } pacing;
     int dimensions;
 
-    /* Streams: see stream.h. */
+    /* Pipelines: see pipeline.h. */
     enum shape shape;
     int ahead; /* receives that are posted beyond the one that is waited for */
     enum sending sending;
     int64_t segment_bytes;                             /* 0 keeps the vector whole, or asks: */
     int64_t (*segment_rule)(int ranks, int64_t bytes); /* which may say 0 too */
     bool full_segments; /* what is left goes in a call of its own, and a lone segment is blocking */
-    bool via_first;     /* the root hands the vector to rank 0, which starts the stream */
+    bool via_first;     /* the root hands the vector to rank 0, which starts the pipeline */
     bool two_levels;    /* a tree of leaders, each of which has one within its host */
 
     int64_t min_piece_bytes;
@@ -83,10 +83,10 @@ coll_function ring_reduce_scatter;
 /* bruck.c */
 coll_function bruck_allgather, bruck_alltoall, bruck_barrier;
 
-/* tree.c: streams along a tree of some `shape`. */
-coll_function tree_bcast, tree_reduce, tree_barrier, split_tree_bcast, star_stream_bcast;
+/* tree.c: pipelines along a tree of some `shape`. */
+coll_function tree_bcast, tree_reduce, tree_barrier, split_tree_bcast, star_pipeline_bcast;
 
-/* arrival.c: streams, to or from the ranks that have come; `is_patient`. */
+/* arrival.c: pipelines, to or from the ranks that have come; `is_patient`. */
 coll_function arrival_chain_bcast, arrival_scatter_bcast, arrival_chain_reduce;
 
 /* block_tree.c */

@@ -21,7 +21,7 @@ static struct selector *builtin(struct selection *selection, enum builtin_select
 /* A bare word that is no file either is more likely a misspelt name. */
 static bool names_a_file(const char *name, const char *directory)
 {
-    char *path = text_format("%s/%s", directory ? directory : ".", name);
+    char *path = text_path(directory, name);
     bool exists = access(path, F_OK) == 0;
     memory_free(path);
     return exists || strpbrk(name, "./");

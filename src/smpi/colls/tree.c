@@ -1,8 +1,9 @@
-/* Streams along a tree. Whole and binomial, that is ceil(log2 P) * (latency + vector / bandwidth).
- * In segments down a chain, the latency is paid P times and the vector's transfer little over once.
+/* Pipelines along a tree. Whole and binomial, that is ceil(log2 P) * (latency + vector /
+ * bandwidth). In segments down a chain, the latency is paid P times and the vector's transfer
+ * little over once.
  */
 #include "smpi/colls/locality.h"
-#include "smpi/colls/stream.h"
+#include "smpi/colls/pipeline.h"
 
 /* The rank's node in a tree whose positions are counted from rank `origin`. */
 static inline void find_node(struct node *node, const struct coll *coll, enum shape shape,
@@ -44,26 +45,26 @@ void tree_bcast(struct coll *coll, const struct coll_args *args, const struct va
         find_two_level_node(&node, coll, variant->shape);
     else
         find_node(&node, coll, variant->shape, variant->via_first ? 0 : args->root, true);
-    struct stream stream = stream_begin_bcast(coll, args, variant);
-    stream_down(coll, &stream, &node);
-    stream_end_bcast(coll, args, &stream);
+    struct pipeline pipeline = pipeline_begin_bcast(coll, args, variant);
+    pipeline_down(coll, &pipeline, &node);
+    pipeline_end_bcast(coll, args, &pipeline);
 }
 
 /* The root streams the whole vector to each rank in turn. */
-void star_stream_bcast(struct coll *coll, const struct coll_args *args,
-                       const struct variant *variant)
+void star_pipeline_bcast(struct coll *coll, const struct coll_args *args,
+                         const struct variant *variant)
 {
     if (span_bytes(&args->receive.span) < variant->segment_bytes) {
         flat_bcast(coll, args, variant);
         return;
     }
-    struct stream stream = stream_begin_bcast(coll, args, variant);
+    struct pipeline pipeline = pipeline_begin_bcast(coll, args, variant);
     if (coll->rank != args->root)
-        stream_down(coll, &stream, &(struct node){args->root});
+        pipeline_down(coll, &pipeline, &(struct node){args->root});
     for (int peer = 0; coll->rank == args->root && peer < coll->size; peer++)
         if (peer != args->root)
-            stream_down(coll, &stream, &(struct node){MPI_PROC_NULL, 1, {peer}});
-    stream_end_bcast(coll, args, &stream);
+            pipeline_down(coll, &pipeline, &(struct node){MPI_PROC_NULL, 1, {peer}});
+    pipeline_end_bcast(coll, args, &pipeline);
 }
 
 /* A segment to each side by turns. */
@@ -91,8 +92,8 @@ void split_tree_bcast(struct coll *coll, const struct coll_args *args,
     }
     struct node node;
     find_node(&node, coll, LEVEL_BINARY, args->root, true);
-    struct stream stream = stream_begin_bcast(coll, args, variant);
-    struct blocks halves = row_even(stream.whole, 2);
+    struct pipeline pipeline = pipeline_begin_bcast(coll, args, variant);
+    struct blocks halves = row_even(pipeline.whole, 2);
     int position = wrapped(coll, coll->rank - args->root);
     int side = 1 - position % 2;
     int partner = wrapped(coll, coll->rank + (side ? -1 : 1));
@@ -101,12 +102,12 @@ void split_tree_bcast(struct coll *coll, const struct coll_args *args,
         coll_send(coll, coll->size % 2 ? MPI_PROC_NULL : partner, block_at(&halves, 1));
     } else {
         struct span own = block_at(&halves, side);
-        stream_down(coll, &(struct stream){own, row_segments(own, step), node.child_count > 0},
-                    &node);
+        pipeline_down(coll, &(struct pipeline){own, row_segments(own, step), node.child_count > 0},
+                      &node);
         coll_exchange(coll, partner == args->root ? MPI_PROC_NULL : partner, own, partner,
                       block_at(&halves, 1 - side));
     }
-    stream_end_bcast(coll, args, &stream);
+    pipeline_end_bcast(coll, args, &pipeline);
 }
 
 /* Only a tree that is built on the ranks themselves keeps their order, so a non-commutative
@@ -116,9 +117,10 @@ void tree_reduce(struct coll *coll, const struct coll_args *args, const struct v
     int origin = args->op->commutes && variant->shape != IN_ORDER ? args->root : 0;
     struct node node;
     find_node(&node, coll, variant->shape, origin, false);
-    struct stream stream = stream_begin_reduce(coll, args, variant, node.child_count > 0);
-    stream_up(coll, &stream, &node, args->op);
-    stream_end_reduce(coll, args, &stream, variant->shape == IN_ORDER ? coll->size - 1 : origin);
+    struct pipeline pipeline = pipeline_begin_reduce(coll, args, variant, node.child_count > 0);
+    pipeline_up(coll, &pipeline, &node, args->op);
+    pipeline_end_reduce(coll, args, &pipeline,
+                        variant->shape == IN_ORDER ? coll->size - 1 : origin);
 }
 
 void tree_barrier(struct coll *coll, const struct coll_args *args, const struct variant *variant)

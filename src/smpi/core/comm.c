@@ -64,6 +64,8 @@ static void comm_free(struct comm *comm)
             match_queue_destroy(&endpoint->mailboxes[channel].receives);
             match_queue_destroy(&endpoint->mailboxes[channel].messages);
         }
+        if (comm->world->release_errhandler)
+            comm->world->release_errhandler(endpoint->errhandler);
         memory_free(endpoint->name);
         info_free(endpoint->hints);
         endpoint->owner->communicators--;

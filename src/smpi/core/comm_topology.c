@@ -23,7 +23,7 @@ void topology_unref(struct comm_topology *topology)
     if (!topology || --topology->references > 0)
         return;
     for (int node = 0; topology->nodes && node < topology->count; node++)
-        for (int direction = 0; direction < DIRECTIONS; direction++)
+        for (int direction = 0; direction < EDGE_DIRECTIONS; direction++)
             vector_free(&topology->nodes[node].edges[direction]);
     memory_free(topology->axes);
     memory_free(topology->nodes);
@@ -48,20 +48,21 @@ int grid_shift(const struct grid_axis *axis, int rank, int64_t steps)
     return rank + ((int)to - from) * axis->stride;
 }
 
-static enum direction stored_as(const struct comm_topology *graph, enum direction direction)
+static enum edge_direction stored_as(const struct comm_topology *graph,
+                                     enum edge_direction direction)
 {
     return graph->kind == MPI_GRAPH ? OUTGOING : direction;
 }
 
-int topology_degree(const struct comm_topology *topology, int rank, enum direction direction)
+int topology_degree(const struct comm_topology *topology, int rank, enum edge_direction direction)
 {
     if (topology->kind == MPI_CART)
         return 2 * topology->count;
     return (int)topology->nodes[rank].edges[stored_as(topology, direction)].count;
 }
 
-int topology_neighbour(const struct comm_topology *topology, int rank, enum direction direction,
-                       int index)
+int topology_neighbour(const struct comm_topology *topology, int rank,
+                       enum edge_direction direction, int index)
 {
     if (topology->kind == MPI_CART)
         return grid_shift(&topology->axes[index / 2], rank, index % 2 ? 1 : -1);

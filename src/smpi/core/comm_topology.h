@@ -7,7 +7,7 @@
 
 #include <mpi.h>
 
-enum direction { INCOMING, OUTGOING, DIRECTIONS };
+enum edge_direction { INCOMING, OUTGOING, EDGE_DIRECTIONS };
 
 struct grid_axis {
     int extent;
@@ -21,7 +21,7 @@ struct graph_edge {
 
 struct graph_node {
     VECTOR(struct graph_edge)
-    edges[DIRECTIONS]; /* MPI_GRAPH has outgoing ones, which serve as both */
+    edges[EDGE_DIRECTIONS]; /* MPI_GRAPH has outgoing ones, which serve as both */
     bool is_weighted;
 };
 
@@ -53,6 +53,6 @@ int grid_shift(const struct grid_axis *axis, int rank, int64_t steps);
 
 /* In the order of the neighbourhood collectives. A grid has the lower then the upper neighbour on
  * each axis, either of which may be MPI_PROC_NULL. */
-int topology_degree(const struct comm_topology *topology, int rank, enum direction direction);
-int topology_neighbour(const struct comm_topology *topology, int rank, enum direction direction,
-                       int index);
+int topology_degree(const struct comm_topology *topology, int rank, enum edge_direction direction);
+int topology_neighbour(const struct comm_topology *topology, int rank,
+                       enum edge_direction direction, int index);

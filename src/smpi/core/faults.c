@@ -22,7 +22,7 @@ static char *list_ranks(const bool *is_down, int size)
     }
     if (unlisted > 0)
         text_append(&list, " and %d more", unlisted);
-    return text_format("rank%s %s", ranks > 1 ? "s" : "", list);
+    return text_format("rank%s %s", plural(ranks), list);
 }
 
 static void fail_host(struct conditions *conditions, int host)

@@ -7,7 +7,7 @@ enum { SCANNED_ENTRIES = 8 };
 /* A view files the entries under their envelopes, with some parts replaced by wildcards. Receives
  * need only the exact view. Messages need the view of each kind of receive that has looked for one;
  * a receive of anything takes the first of the queue. */
-enum view { EXACT, ANY_SOURCE, ANY_TAG, VIEWS, ANYTHING = ANY_SOURCE | ANY_TAG };
+enum match_view { EXACT, ANY_SOURCE, ANY_TAG, VIEWS, ANYTHING = ANY_SOURCE | ANY_TAG };
 
 struct match_links {
     struct list_node in_view[VIEWS];
@@ -22,13 +22,13 @@ struct match_index {
     uint64_t next_sequence;
 };
 
-static enum view view_for(struct envelope receive)
+static enum match_view view_for(struct envelope receive)
 {
     return (receive.source == MPI_ANY_SOURCE ? ANY_SOURCE : EXACT) |
            (receive.tag == MPI_ANY_TAG ? ANY_TAG : EXACT);
 }
 
-static uint64_t key_in(enum view view, struct envelope envelope)
+static uint64_t key_in(enum match_view view, struct envelope envelope)
 {
     uint32_t source = (uint32_t)(view & ANY_SOURCE ? MPI_ANY_SOURCE : envelope.source);
     uint32_t tag = (uint32_t)(view & ANY_TAG ? MPI_ANY_TAG : envelope.tag);
@@ -45,7 +45,7 @@ static bool is_indexed(const struct match_queue *queue)
     return queue->index && queue->index->views_in_use;
 }
 
-static void file_entry(struct match_index *index, enum view view, struct match_entry *entry,
+static void file_entry(struct match_index *index, enum match_view view, struct match_entry *entry,
                        struct arena *arena)
 {
     if (!entry->links) {
@@ -64,7 +64,7 @@ static void file_entry(struct match_index *index, enum view view, struct match_e
 static __attribute__((noinline)) void index_entry(struct match_index *index,
                                                   struct match_entry *entry, struct arena *arena)
 {
-    for (enum view view = EXACT; view < VIEWS; view++)
+    for (enum match_view view = EXACT; view < VIEWS; view++)
         if (index->views_in_use & 1U << view)
             file_entry(index, view, entry, arena);
 }
@@ -81,7 +81,7 @@ static __attribute__((noinline)) void unindex_entry(struct match_queue *queue,
                                                     struct match_entry *entry, struct arena *arena)
 {
     struct match_index *index = queue->index;
-    for (enum view view = EXACT; view < VIEWS; view++) {
+    for (enum match_view view = EXACT; view < VIEWS; view++) {
         if (!(index->views_in_use & 1U << view))
             continue;
         uint64_t key = key_in(view, entry->envelope);
@@ -101,8 +101,8 @@ inline void match_remove(struct match_queue *queue, struct match_entry *entry, s
         unindex_entry(queue, entry, arena);
 }
 
-static struct match_links *oldest_under(struct match_queue *queue, enum view view, uint64_t key,
-                                        struct arena *arena)
+static struct match_links *oldest_under(struct match_queue *queue, enum match_view view,
+                                        uint64_t key, struct arena *arena)
 {
     if (!queue->index)
         queue->index = memory_zeroed(1, sizeof *queue->index);
@@ -118,7 +118,7 @@ static struct match_links *oldest_under(struct match_queue *queue, enum view vie
 static __attribute__((noinline)) struct match_entry *
 look_up(struct match_queue *queue, struct envelope wanted, bool holds_receives, struct arena *arena)
 {
-    enum view view = view_for(wanted);
+    enum match_view view = view_for(wanted);
     struct match_links *oldest = oldest_under(queue, view, key_in(view, wanted), arena);
     for (view = ANY_SOURCE; holds_receives && view <= ANYTHING; view++) {
         if (!(queue->index->wildcards_seen & 1U << view))
@@ -164,7 +164,7 @@ inline struct match_entry *match_find_message(struct match_queue *messages, stru
 
 void match_queue_destroy(struct match_queue *queue)
 {
-    for (enum view view = EXACT; queue->index && view < VIEWS; view++)
+    for (enum match_view view = EXACT; queue->index && view < VIEWS; view++)
         map_destroy(&queue->index->views[view]);
     memory_free(queue->index);
 }

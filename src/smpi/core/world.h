@@ -53,6 +53,8 @@ struct rank {
     struct board *board; /* null unless it completes requests of a long array */
 };
 
+struct errhandler;
+
 struct world {
     const struct config *config;
     const struct platform *platform;
@@ -74,6 +76,8 @@ struct world {
     struct selection *collectives;
     /* Ends the run with a message about a rank. */
     void (*fail)(struct rank *rank, int status, const char *what);
+    /* For each endpoint that ends. Null until the program has made an error handler. */
+    void (*release_errhandler)(struct errhandler *errhandler);
     struct stopwatch stopwatch;
     struct teams teams;
     double real_speed; /* 0 until it is needed */

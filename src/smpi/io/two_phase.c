@@ -14,25 +14,25 @@ struct delivery {
 };
 
 /* What an aggregator serves in one round. */
-struct window {
+struct file_window {
     struct delivery *deliveries;
     size_t count;
     struct storage_load load;
-    struct window *next; /* of the same aggregator */
+    struct file_window *next; /* of the same aggregator */
 };
 
-struct member {
+struct participant {
     struct file_access *access;
     struct delivery *deliveries;
-    struct window *windows;
+    struct file_window *windows;
 };
 
 struct plan {
     bool has_two_phases;
     int error;
     VECTOR(struct delivery) deliveries;
-    VECTOR(struct window) windows;
-    struct member members[];
+    VECTOR(struct file_window) windows;
+    struct participant members[];
 };
 
 /* Finds the range that the accesses span, and whether two phases are called for. */
@@ -92,7 +92,7 @@ static int by_window_then_rank(const void *left, const void *right)
 }
 
 /* Where ranks overlap, the highest wins in every window, as atomic mode requires. */
-static void move_window(struct plan *plan, struct window *window)
+static void move_window(struct plan *plan, struct file_window *window)
 {
     struct share *shares = memory_allocate(window->count * sizeof *shares);
     size_t unmoved = 0;
@@ -115,7 +115,7 @@ static void plan_two_phases(struct plan *plan, int size, struct file_range range
           by_window_then_rank);
     vector_each (delivery, &plan->deliveries) {
         if (plan->windows.count == 0 || by_window(delivery, delivery - 1) != 0)
-            vector_push(&plan->windows, (struct window){delivery});
+            vector_push(&plan->windows, (struct file_window){delivery});
         vector_last(&plan->windows).count++;
     }
     vector_each (window, &plan->windows)
@@ -126,7 +126,7 @@ static void plan_two_phases(struct plan *plan, int size, struct file_range range
         plan->members[delivery->rank].deliveries = delivery;
     }
     for (size_t i = plan->windows.count; i-- > 0;) {
-        struct window *window = &plan->windows.items[i];
+        struct file_window *window = &plan->windows.items[i];
         window->next = plan->members[window->deliveries->aggregator].windows;
         plan->members[window->deliveries->aggregator].windows = window;
     }
@@ -158,7 +158,7 @@ struct meeting *two_phase_join(struct file_access *access)
         collective_meet(endpoint, access->direction == READING ? FILE_READ : FILE_WRITE, 0);
     if (!meeting->shared)
         meeting->shared =
-            memory_zeroed(1, sizeof(struct plan) + (size_t)size * sizeof(struct member));
+            memory_zeroed(1, sizeof(struct plan) + (size_t)size * sizeof(struct participant));
     struct plan *plan = meeting->shared;
     plan->members[endpoint->rank].access = access;
     if (meeting->joined == size)
@@ -175,7 +175,7 @@ static void post(struct coll *coll, const struct delivery *delivery, int peer, b
 }
 
 /* A rank skips the rounds in which it has nothing to do. */
-static void exchange(struct coll *coll, struct member member)
+static void exchange(struct coll *coll, struct participant member)
 {
     bool writes = member.access->direction == WRITING;
     while (member.deliveries || member.windows) {
@@ -184,7 +184,7 @@ static void exchange(struct coll *coll, struct member member)
         for (; member.deliveries && member.deliveries->round == round;
              member.deliveries = member.deliveries->next)
             post(coll, member.deliveries, member.deliveries->aggregator, writes);
-        const struct window *window = round == serving ? member.windows : NULL;
+        const struct file_window *window = round == serving ? member.windows : NULL;
         if (window && !writes)
             file_charge(member.access->handle, window->load);
         for (size_t i = 0; window && i < window->count; i++)

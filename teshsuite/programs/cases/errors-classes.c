@@ -81,6 +81,35 @@ static void check_inherited_handler(void)
     MPI_Comm_free(&child);
 }
 
+// Receives one of `sent` values on a communicator that has been freed, like its handler. Returns
+// what the handler's handle was.
+static MPI_Errhandler receive_after_freeing(int sent)
+{
+    MPI_Errhandler handler;
+    MPI_Comm comm;
+    MPI_Request request;
+    int values[3] = {0};
+    MPI_Comm_create_errhandler(note_error, &handler);
+    MPI_Comm_dup(MPI_COMM_SELF, &comm);
+    MPI_Comm_set_errhandler(comm, handler);
+    MPI_Errhandler_free(&(MPI_Errhandler){handler});
+    MPI_Irecv(values, 1, MPI_INT, 0, 0, comm, &request);
+    MPI_Send(values + 1, sent, MPI_INT, 0, 0, comm);
+    MPI_Comm_free(&comm);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    return handler;
+}
+
+// A handler serves a freed communicator's requests, and ends with the last of them.
+static void check_life_of_handler(void)
+{
+    handled = 0;
+    MPI_Errhandler ended = receive_after_freeing(1);
+    CHECK(class_of(MPI_Comm_set_errhandler(MPI_COMM_WORLD, ended)) == MPI_ERR_ARG && handled == 0);
+    receive_after_freeing(2);
+    CHECK(handled == 1 && handled_class == MPI_ERR_TRUNCATE);
+}
+
 int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
@@ -88,5 +117,6 @@ int main(int argc, char **argv)
     check_classes();
     check_error_in_status();
     check_inherited_handler();
+    check_life_of_handler();
     return finish();
 }

@@ -1,7 +1,7 @@
 -- Files.
 
 local chapter = require("chapter").new({ "smpi/api/file_access.h", "smpi/api/datatypes.h", "smpi/api/groups.h",
-    "smpi/api/point_to_point.h" })
+    "smpi/api/file_views.h", "smpi/api/point_to_point.h" })
 local define, query, local_call, kinds = chapter.define, chapter.query, chapter.local_call, chapter.kinds
 
 kinds.file = { c = "MPI_File $", type = "struct open_file *", stage = 0, check = 'check_file(&call, "$", $, &args.$)' }

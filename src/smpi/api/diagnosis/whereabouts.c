@@ -109,7 +109,7 @@ void word_whereabouts(char **text, struct world *world, const struct needs *need
         if (lists[i]->count == 0)
             continue;
         text_append(text, "  %s: rank%s ", lists[i] == &ended ? "ended" : "at other places",
-                    lists[i]->count > 1 ? "s" : "");
+                    plural(lists[i]->count));
         word_rank_list(text, lists[i]);
         text_append(text, "\n");
     }

@@ -45,7 +45,7 @@ void word_tag(char **text, int tag)
 
 void word_count(char **text, int64_t count, const char *noun)
 {
-    text_append(text, "%ld %s%s", count, noun, count == 1 ? "" : "s");
+    text_append(text, "%ld %s%s", count, noun, plural(count));
 }
 
 struct endpoint *rank_endpoint(const struct rank *rank, MPI_Comm handle)

@@ -1,41 +1,41 @@
-#include "smpi/colls/stream.h"
+#include "smpi/colls/pipeline.h"
 
 int64_t variant_segment_bytes(const struct variant *variant, int ranks, int64_t bytes)
 {
     return variant->segment_rule ? variant->segment_rule(ranks, bytes) : variant->segment_bytes;
 }
 
-static inline struct stream cut(struct span whole, int64_t segment_bytes,
-                                const struct variant *variant)
+static inline struct pipeline cut(struct span whole, int64_t segment_bytes,
+                                  const struct variant *variant)
 {
-    struct stream stream = {whole, row_cut(whole, 1, whole.count), variant->ahead,
-                            variant->sending};
+    struct pipeline pipeline = {whole, row_cut(whole, 1, whole.count), variant->ahead,
+                                variant->sending};
     if (segment_bytes == 0 || span_bytes(&whole) <= segment_bytes) {
         if (variant->full_segments)
-            stream = (struct stream){whole, stream.segments};
-        return stream;
+            pipeline = (struct pipeline){whole, pipeline.segments};
+        return pipeline;
     }
     int64_t step = max_int64(segment_bytes / whole.type->size, 1);
     int64_t left_out = variant->full_segments ? whole.count % step : 0;
-    stream.segments = row_segments(span_slice(whole, 0, whole.count - left_out), step);
-    return stream;
+    pipeline.segments = row_segments(span_slice(whole, 0, whole.count - left_out), step);
+    return pipeline;
 }
 
 /* What the segments leave out of a vector like theirs. */
-static struct span rest_of(const struct stream *stream, struct span vector)
+static struct span rest_of(const struct pipeline *pipeline, struct span vector)
 {
-    int64_t done = stream->segments.span.count;
+    int64_t done = pipeline->segments.span.count;
     return span_slice(vector, done, vector.count - done);
 }
 
-static void pass_on(struct coll *coll, const struct stream *stream, int peer, int segment)
+static void pass_on(struct coll *coll, const struct pipeline *pipeline, int peer, int segment)
 {
-    (stream->sending == SEND_IN_TURN ? coll_send : coll_post_send)(
-        coll, peer, block_at(&stream->segments, segment));
+    (pipeline->sending == SEND_IN_TURN ? coll_send : coll_post_send)(
+        coll, peer, block_at(&pipeline->segments, segment));
 }
 
-inline struct stream stream_begin_bcast(struct coll *coll, const struct coll_args *args,
-                                        const struct variant *variant)
+inline struct pipeline pipeline_begin_bcast(struct coll *coll, const struct coll_args *args,
+                                            const struct variant *variant)
 {
     struct span whole = args->receive.span;
     bool is_root = coll->rank == args->root;
@@ -50,39 +50,40 @@ inline struct stream stream_begin_bcast(struct coll *coll, const struct coll_arg
     return cut(whole, segment_bytes, variant);
 }
 
-inline void stream_end_bcast(struct coll *coll, const struct coll_args *args,
-                             const struct stream *stream)
+inline void pipeline_end_bcast(struct coll *coll, const struct coll_args *args,
+                               const struct pipeline *pipeline)
 {
-    struct span rest = rest_of(stream, stream->whole);
+    struct span rest = rest_of(pipeline, pipeline->whole);
     if (rest.count > 0)
         coll_run(coll, COLL_BCAST, vector_args(rest, rest, NULL, args->root));
     if (coll->rank != args->root)
-        coll_unpack(coll, args->receive.span, stream->whole);
+        coll_unpack(coll, args->receive.span, pipeline->whole);
 }
 
-inline void stream_down(struct coll *coll, const struct stream *stream, const struct node *node)
+inline void pipeline_down(struct coll *coll, const struct pipeline *pipeline,
+                          const struct node *node)
 {
-    int count = stream->segments.number;
+    int count = pipeline->segments.number;
     for (int segment = 0, posted = 0; segment < count; segment++) {
-        if (stream->ahead == 0 || node->parent == MPI_PROC_NULL) {
-            coll_receive(coll, node->parent, block_at(&stream->segments, segment));
+        if (pipeline->ahead == 0 || node->parent == MPI_PROC_NULL) {
+            coll_receive(coll, node->parent, block_at(&pipeline->segments, segment));
         } else {
-            for (; posted < count && posted - segment <= stream->ahead; posted++)
-                coll_expect(coll, node->parent, block_at(&stream->segments, posted));
+            for (; posted < count && posted - segment <= pipeline->ahead; posted++)
+                coll_expect(coll, node->parent, block_at(&pipeline->segments, posted));
             coll_await(coll);
         }
         for (int left = node->child_count; left > 0; left--) {
-            pass_on(coll, stream, node->children[node->child_count - left], segment);
-            if (stream->sending == SEND_BY_THREES && left % 3 == 1)
+            pass_on(coll, pipeline, node->children[node->child_count - left], segment);
+            if (pipeline->sending == SEND_BY_THREES && left % 3 == 1)
                 coll_wait(coll);
         }
     }
-    if (stream->sending == SEND_POSTED)
+    if (pipeline->sending == SEND_POSTED)
         coll_wait(coll);
 }
 
-struct stream stream_begin_reduce(struct coll *coll, const struct coll_args *args,
-                                  const struct variant *variant, bool combines)
+struct pipeline pipeline_begin_reduce(struct coll *coll, const struct coll_args *args,
+                                      const struct variant *variant, bool combines)
 {
     struct span partial = args->send.span;
     if (combines) {
@@ -93,16 +94,16 @@ struct stream stream_begin_reduce(struct coll *coll, const struct coll_args *arg
     return cut(partial, variant_segment_bytes(variant, coll->size, span_bytes(&partial)), variant);
 }
 
-void stream_end_reduce(struct coll *coll, const struct coll_args *args, const struct stream *stream,
-                       int top)
+void pipeline_end_reduce(struct coll *coll, const struct coll_args *args,
+                         const struct pipeline *pipeline, int top)
 {
-    struct span done = stream->segments.span;
-    struct span result = coll->rank == args->root ? args->receive.span : stream->whole;
+    struct span done = pipeline->segments.span;
+    struct span result = coll->rank == args->root ? args->receive.span : pipeline->whole;
     coll_hand_over(coll, top, done, args->root, span_slice(result, 0, done.count));
-    struct span rest = rest_of(stream, args->send.span);
+    struct span rest = rest_of(pipeline, args->send.span);
     if (rest.count > 0)
         coll_run_as(coll, COLL_REDUCE, "default",
-                    vector_args(rest, rest_of(stream, result), args->op, args->root));
+                    vector_args(rest, rest_of(pipeline, result), args->op, args->root));
 }
 
 /* What a node receives: for each segment, a message from each child. They share `slots` buffers. */
@@ -119,12 +120,12 @@ static struct span buffer_for(const struct inflow *inflow, int64_t message)
                       block_at(inflow->segments, (int)(message / inflow->children)).count);
 }
 
-void stream_up(struct coll *coll, const struct stream *stream, const struct node *node,
-               const struct op *op)
+void pipeline_up(struct coll *coll, const struct pipeline *pipeline, const struct node *node,
+                 const struct op *op)
 {
-    const struct blocks *segments = &stream->segments;
+    const struct blocks *segments = &pipeline->segments;
     int64_t messages = (int64_t)segments->number * node->child_count;
-    int64_t slots = min_int64(messages, (int64_t)stream->ahead + 1);
+    int64_t slots = min_int64(messages, (int64_t)pipeline->ahead + 1);
     struct inflow inflow = {segments, node->child_count, slots,
                             coll_scratch(coll, segments->span, slots * segments->step)};
     int64_t taken = 0;
@@ -138,7 +139,7 @@ void stream_up(struct coll *coll, const struct stream *stream, const struct node
             coll_combine(coll, op, block_at(segments, segment), buffer_for(&inflow, taken),
                          node->children[i] < coll->rank);
         }
-        pass_on(coll, stream, node->parent, segment);
+        pass_on(coll, pipeline, node->parent, segment);
     }
     coll_wait(coll);
 }
