@@ -64,6 +64,22 @@ expect_in() {
     grep -qF -- "$2" "$1" || fail "\"$2\" is not in $1"
 }
 
+# expect_error STATUS TEXT...: the last attempt ended so, and said each text on standard error.
+expect_error() {
+    local text
+    expect_status "$1"
+    for text in "${@:2}"; do
+        expect_in err "$text"
+    done
+}
+
+# expect_refusal TEXT COMMAND...: the command says that of its input, and prints nothing else.
+expect_refusal() {
+    attempt "${@:2}"
+    expect_error 2 "$1"
+    expect_whole out ""
+}
+
 # expect_whole FILE TEXT: the file holds that, and a final newline at most.
 expect_whole() {
     [[ $(<"$1") == "$2" ]] || fail "$1 is not \"$2\""

@@ -16,12 +16,12 @@ struct live_link {
 /* One crossing of a live link by a transfer. */
 struct watch {
     struct list_node node;
-    struct transfer *transfer;
+    struct live_transfer *transfer;
     struct live_link *link;
     bool is_forward;
 };
 
-struct transfer {
+struct live_transfer {
     struct list_node node;
     struct live_network *live;
     struct flow *flow;
@@ -65,7 +65,7 @@ static double lowest_bandwidth(const struct route *route)
     return lowest;
 }
 
-static struct path *current_path(struct transfer *transfer)
+static struct path *current_path(struct live_transfer *transfer)
 {
     const struct config *config = transfer->live->config;
     struct path *path =
@@ -79,14 +79,14 @@ static struct path *current_path(struct transfer *transfer)
     return path;
 }
 
-static void tell_lone_rate(const struct transfer *transfer)
+static void tell_lone_rate(const struct live_transfer *transfer)
 {
     struct sim_watcher *watcher = transfer->live->paths->network->watcher;
     if (watcher)
         watcher->repaced(watcher, transfer->flow->subject, transfer->lone_rate);
 }
 
-static void meter(struct transfer *transfer, double work_left)
+static void meter(struct live_transfer *transfer, double work_left)
 {
     double done = transfer->unmetered - work_left;
     transfer->unmetered = work_left;
@@ -97,14 +97,14 @@ static void meter(struct transfer *transfer, double work_left)
     }
 }
 
-static void pause_transfer(struct transfer *transfer)
+static void pause_transfer(struct live_transfer *transfer)
 {
     if (!transfer->is_paused)
         meter(transfer, flow_pause(transfer->flow));
     transfer->is_paused = true;
 }
 
-static void resume_transfer(struct transfer *transfer)
+static void resume_transfer(struct live_transfer *transfer)
 {
     if (!transfer->is_paused)
         return;
@@ -115,11 +115,11 @@ static void resume_transfer(struct transfer *transfer)
 
 static void follow_penalty(struct ib_flow *flow)
 {
-    pause_transfer(CONTAINER_OF(flow, struct transfer, ib));
-    resume_transfer(CONTAINER_OF(flow, struct transfer, ib));
+    pause_transfer(CONTAINER_OF(flow, struct live_transfer, ib));
+    resume_transfer(CONTAINER_OF(flow, struct live_transfer, ib));
 }
 
-static void destroy_transfer(struct transfer *transfer)
+static void destroy_transfer(struct live_transfer *transfer)
 {
     list_remove(&transfer->live->transfers, &transfer->node);
     vector_free(&transfer->route.hops);
@@ -129,7 +129,7 @@ static void destroy_transfer(struct transfer *transfer)
 
 static void end_transfer(void *subject)
 {
-    struct transfer *transfer = subject;
+    struct live_transfer *transfer = subject;
     meter(transfer, 0);
     for (size_t i = 0; i < transfer->watch_count; i++)
         list_remove(&transfer->watches[i].link->watches, &transfer->watches[i].node);
@@ -162,7 +162,8 @@ static size_t enliven(const struct live_network *live, struct route *route)
     return count;
 }
 
-static void keep_route(struct transfer *transfer, struct route *copy, const struct route *route)
+static void keep_route(struct live_transfer *transfer, struct route *copy,
+                       const struct route *route)
 {
     copy->latency = route->latency;
     vector_each (hop, &route->hops) {
@@ -187,14 +188,15 @@ void live_transfer(struct live_network *live, struct path *path, struct parties 
         network_transfer(paths->network, path, bytes, head_start, on_end, subject);
         return;
     }
-    struct transfer *transfer = memory_allocate(sizeof *transfer + watches * sizeof(struct watch));
-    *transfer = (struct transfer){.live = live,
-                                  .parties = parties,
-                                  .first_bandwidth = lowest_bandwidth(&paths->route),
-                                  .unmetered = network_work(paths->network, path, bytes),
-                                  .ib.penalty = 1,
-                                  .on_end = on_end,
-                                  .subject = subject};
+    struct live_transfer *transfer =
+        memory_allocate(sizeof *transfer + watches * sizeof(struct watch));
+    *transfer = (struct live_transfer){.live = live,
+                                       .parties = parties,
+                                       .first_bandwidth = lowest_bandwidth(&paths->route),
+                                       .unmetered = network_work(paths->network, path, bytes),
+                                       .ib.penalty = 1,
+                                       .on_end = on_end,
+                                       .subject = subject};
     list_append(&live->transfers, &transfer->node);
     keep_route(transfer, &transfer->route, &paths->route);
     keep_route(transfer, &transfer->back, &paths->back_route);
@@ -286,7 +288,7 @@ live_network_create(struct paths *paths,
 void live_network_destroy(struct live_network *live)
 {
     while (live->transfers)
-        destroy_transfer(CONTAINER_OF(live->transfers, struct transfer, node));
+        destroy_transfer(CONTAINER_OF(live->transfers, struct live_transfer, node));
     infiniband_destroy(&live->ib);
     map_destroy(&live->links_by_number);
     memory_free(live->links);

@@ -9,7 +9,7 @@ enum { MOST_BANDS = 64, WIDTH = 1000, LEFT = 56, RIGHT = 30, BOTTOM = 24, LEVELS
 
 static const char *const colours[ACTIVITIES] = {"#3aa56b", "#2f6fd0", "#f0a33c", "#9aa0a8"};
 
-static struct changes *changes_at(const struct timeline *timeline, int64_t step, int band)
+static struct step_changes *changes_at(const struct timeline *timeline, int64_t step, int band)
 {
     return timeline->steps[step * (timeline->bands.count + 1) + band];
 }
@@ -30,12 +30,12 @@ RARELY_CALLED static void lengthen_steps(struct timeline *timeline, double date)
     }
     for (int64_t step = 1; step < TIMELINE_STEPS; step++) {
         for (int band = 0; band <= timeline->bands.count; band++) {
-            struct changes *from = changes_at(timeline, step, band);
-            struct changes *to = changes_at(timeline, step / joined, band);
+            struct step_changes *from = changes_at(timeline, step, band);
+            struct step_changes *to = changes_at(timeline, step / joined, band);
             for (int i = 0; i < ACTIVITIES; i++) {
                 to[i].count += from[i].count;
                 to[i].moment += from[i].moment;
-                from[i] = (struct changes){0};
+                from[i] = (struct step_changes){0};
             }
         }
     }
@@ -51,12 +51,12 @@ inline void timeline_add(struct timeline *timeline, int rank, enum activity acti
     int band = band_of(&timeline->bands, rank);
     int64_t first = (int64_t)(from * timeline->steps_per_second);
     int64_t last = (int64_t)(to * timeline->steps_per_second);
-    struct changes *start = &changes_at(timeline, first, band)[activity];
+    struct step_changes *start = &changes_at(timeline, first, band)[activity];
     if (first == last) {
         start->moment -= to - from;
         return;
     }
-    struct changes *stop = &changes_at(timeline, last, band)[activity];
+    struct step_changes *stop = &changes_at(timeline, last, band)[activity];
     start->count++;
     start->moment += from;
     stop->count--;
@@ -77,7 +77,7 @@ static void draw_area(FILE *page, const struct timeline *timeline, int band, int
         double end = start + step_seconds;
         double spent = count * step_seconds;
         for (int i = 0; i <= top; i++) {
-            const struct changes *changes = &changes_at(timeline, step, band)[i];
+            const struct step_changes *changes = &changes_at(timeline, step, band)[i];
             spent += changes->count * end - changes->moment;
             count += changes->count;
         }

@@ -9,16 +9,16 @@ enum { TIMELINE_STEPS = 512 };
 
 /* The changes, within one step, in the number of ranks that have some activity. The time spent
  * before a date d is the sum over the earlier steps of d * count - moment. */
-struct changes {
+struct step_changes {
     double count, moment;
 };
 
 struct timeline {
     struct bands bands;
     double steps_per_second;
-    struct changes (*steps)[ACTIVITIES]; /* step after step, and in each, band after band */
-    int ranks;                           /* set these three before drawing */
-    enum activity last;                  /* any later one is left out */
+    struct step_changes (*steps)[ACTIVITIES]; /* step after step, and in each, band after band */
+    int ranks;                                /* set these three before drawing */
+    enum activity last;                       /* any later one is left out */
     double end;
 };
 

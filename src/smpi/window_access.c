@@ -11,9 +11,9 @@ enum { LONGEST_VALUE_BYTES = 32, SHORT_BYTES = 2 * LONGEST_VALUE_BYTES };
 /* An access or a notice, from its start until its origin has nothing more to wait for. */
 struct transit {
     struct list_node node;
-    struct line *line;
+    struct access_line *line;
     struct access access;
-    void (*effect)(struct line *line); /* of a notice */
+    void (*effect)(struct access_line *line); /* of a notice */
     struct request *request;
     bool has_arrived, holds_buffers, has_copy, is_conditional;
     char short_copy[SHORT_BYTES];
@@ -29,26 +29,26 @@ static uint64_t key_of(const struct member *origin, int target)
     return (uint64_t)origin->endpoint->rank << 32 | (uint32_t)target;
 }
 
-struct line *line_find(const struct member *origin, int target)
+struct access_line *line_find(const struct member *origin, int target)
 {
     return map_get(&origin->window->lines, key_of(origin, target));
 }
 
 static void take_receipt(struct event *receipt);
 
-struct line *line_open(struct member *origin, int target)
+struct access_line *line_open(struct member *origin, int target)
 {
-    struct line *line = line_find(origin, target);
+    struct access_line *line = line_find(origin, target);
     if (!line) {
         line = arena_allocate(&world_of(origin)->arena, sizeof *line);
-        *line =
-            (struct line){origin, &origin->window->members[target], .receipt.fire = take_receipt};
+        *line = (struct access_line){origin, &origin->window->members[target],
+                                     .receipt.fire = take_receipt};
         map_set(&origin->window->lines, key_of(origin, target), line);
     }
     return line;
 }
 
-void line_tidy(struct line *line)
+void line_tidy(struct access_line *line)
 {
     if (line->incomplete[COMPLETION_REMOTE] > 0 || line->right != RIGHT_NONE || line->posts > 0)
         return;
@@ -62,18 +62,19 @@ void window_drop_lines(struct window *window)
     const struct map *lines = &window->lines;
     for (size_t i = 0; lines->count > 0 && i < (size_t)1 << lines->slot_bits; i++)
         if (lines->slots[i].value)
-            arena_free(&window->comm->world->arena, lines->slots[i].value, sizeof(struct line));
+            arena_free(&window->comm->world->arena, lines->slots[i].value,
+                       sizeof(struct access_line));
     map_destroy(&window->lines);
 }
 
-static void add_incomplete(struct line *line, enum completion completion)
+static void add_incomplete(struct access_line *line, enum completion completion)
 {
     line->incomplete[completion]++;
     line->origin->incomplete[completion]++;
     record_busy(line->origin->endpoint->owner);
 }
 
-static void complete(struct line *line, enum completion completion)
+static void complete(struct access_line *line, enum completion completion)
 {
     line->origin->incomplete[completion]--;
     record_idle(line->origin->endpoint->owner);
@@ -83,7 +84,7 @@ static void complete(struct line *line, enum completion completion)
 
 static void accept_receipt(struct event *receipt)
 {
-    struct line *line = CONTAINER_OF(receipt, struct line, receipt);
+    struct access_line *line = CONTAINER_OF(receipt, struct access_line, receipt);
     complete(line, COMPLETION_REMOTE);
     line_tidy(line);
 }
@@ -91,14 +92,14 @@ static void accept_receipt(struct event *receipt)
 static void take_receipt(struct event *receipt)
 {
     struct sim_watcher *watcher =
-        world_of(CONTAINER_OF(receipt, struct line, receipt)->origin)->sim.watcher;
+        world_of(CONTAINER_OF(receipt, struct access_line, receipt)->origin)->sim.watcher;
     if (UNLIKELY(watcher))
         watcher->signalled(watcher, receipt, accept_receipt);
     else
         accept_receipt(receipt);
 }
 
-static void send_receipt(struct line *line)
+static void send_receipt(struct access_line *line)
 {
     struct sim *sim = &world_of(line->origin)->sim;
     if (line->receipt.state == EVENT_IDLE)
@@ -179,7 +180,7 @@ static void each_type(const struct access *access, void (*action)(const struct d
 /* Leaves the line to be tidied. */
 static void finish(struct transit *transit)
 {
-    struct line *line = transit->line;
+    struct access_line *line = transit->line;
     struct arena *arena = &world_of(line->origin)->arena;
     if (transit->holds_buffers)
         complete(line, COMPLETION_LOCAL);
@@ -194,13 +195,13 @@ static void finish(struct transit *transit)
 
 static void take_reply(void *subject)
 {
-    struct line *line = ((struct transit *)subject)->line;
+    struct access_line *line = ((struct transit *)subject)->line;
     finish(subject);
     line_tidy(line);
 }
 
 /* The memory of a rank that has left MPI may be gone. */
-static bool are_both_there(const struct line *line)
+static bool are_both_there(const struct access_line *line)
 {
     return line->origin->endpoint->owner->stage < RANK_FINALIZED &&
            line->target->endpoint->owner->stage < RANK_FINALIZED;
@@ -208,7 +209,7 @@ static bool are_both_there(const struct line *line)
 
 static void serve(struct transit *transit)
 {
-    struct line *line = transit->line;
+    struct access_line *line = transit->line;
     if (transit->effect)
         transit->effect(line);
     else if (are_both_there(line) && apply(transit))
@@ -223,7 +224,7 @@ static void serve(struct transit *transit)
     finish(transit);
 }
 
-static struct transit *first_transit(const struct line *line)
+static struct transit *first_transit(const struct access_line *line)
 {
     return line->transits ? CONTAINER_OF(line->transits, struct transit, node) : NULL;
 }
@@ -231,7 +232,7 @@ static struct transit *first_transit(const struct line *line)
 static void arrive(void *subject)
 {
     struct transit *transit = subject;
-    struct line *line = transit->line;
+    struct access_line *line = transit->line;
     transit->has_arrived = true;
     while ((transit = first_transit(line)) && transit->has_arrived) {
         list_remove(&line->transits, &transit->node);
@@ -239,7 +240,7 @@ static void arrive(void *subject)
     }
 }
 
-static void depart(struct line *line, struct transit *transit, int64_t bytes)
+static void depart(struct access_line *line, struct transit *transit, int64_t bytes)
 {
     transit->line = line;
     list_append(&line->transits, &transit->node);
@@ -249,7 +250,7 @@ static void depart(struct line *line, struct transit *transit, int64_t bytes)
     transport_send_small(line->origin->endpoint, line->target->endpoint, bytes, arrive, transit);
 }
 
-void line_notify(struct line *line, void (*effect)(struct line *line))
+void line_notify(struct access_line *line, void (*effect)(struct access_line *line))
 {
     if (line->origin == line->target) {
         effect(line);
@@ -317,7 +318,7 @@ void window_access(struct member *origin, int target, const struct access *acces
 bool window_await(struct member *origin, int target, enum completion completion)
 {
     bool has_waited = false;
-    for (const struct line *line;
+    for (const struct access_line *line;
          (line = line_find(origin, target)) && line->incomplete[completion]; has_waited = true)
         rank_listen(origin->endpoint->owner, INFINITY);
     return has_waited;

@@ -12,7 +12,7 @@
 enum right { RIGHT_NONE, RIGHT_STARTED, RIGHT_UNCHECKED, RIGHT_SHARED, RIGHT_EXCLUSIVE };
 
 /* From one member to another. It exists only while it holds something. */
-struct line {
+struct access_line {
     struct member *origin, *target;
     struct list_node *transits; /* that have had no effect yet, oldest first */
     int64_t incomplete[COMPLETIONS];
@@ -21,11 +21,11 @@ struct line {
     int posts; /* of the target, that no start has used */
 };
 
-struct line *line_find(const struct member *origin, int target);
+struct access_line *line_find(const struct member *origin, int target);
 /* Makes it if need be. */
-struct line *line_open(struct member *origin, int target);
+struct access_line *line_open(struct member *origin, int target);
 /* Frees it if it holds nothing. */
-void line_tidy(struct line *line);
+void line_tidy(struct access_line *line);
 void window_drop_lines(struct window *window);
 
 /* A put replaces, and a get fetches with MPI_NO_OP. A span that plays no part has no type. */
@@ -39,7 +39,7 @@ struct access {
 void window_access(struct member *origin, int target, const struct access *access,
                    struct request *request);
 /* Sends an empty message behind the line's accesses, which calls `effect` when it arrives. */
-void line_notify(struct line *line, void (*effect)(struct line *line));
+void line_notify(struct access_line *line, void (*effect)(struct access_line *line));
 
 /* Each returns whether it had to wait. */
 bool window_await(struct member *origin, int target, enum completion completion);

@@ -15,13 +15,14 @@ void window_fence(struct member *member, bool opens)
     member->epoch = opens ? EPOCH_AFTER_FENCE : EPOCH_NONE;
 }
 
-static struct line *line_to_one_of(struct member *member, const struct group *group, int index)
+static struct access_line *line_to_one_of(struct member *member, const struct group *group,
+                                          int index)
 {
     return line_open(member,
                      group_rank_of(member->window->comm->group, group_world_rank(group, index)));
 }
 
-static void note_post(struct line *from_target)
+static void note_post(struct access_line *from_target)
 {
     line_open(from_target->target, from_target->origin->endpoint->rank)->posts++;
     rank_notify(rank_of_member(from_target->target));
@@ -40,7 +41,7 @@ void window_start(struct member *member, struct group *targets, bool is_checked)
     member->epoch = EPOCH_GROUP;
     member->access_group = group_ref(targets);
     for (int i = 0; i < targets->size; i++) {
-        struct line *line = line_to_one_of(member, targets, i);
+        struct access_line *line = line_to_one_of(member, targets, i);
         line->right = RIGHT_STARTED;
         while (is_checked && line->posts == 0)
             rank_listen(rank_of_member(member), INFINITY);
@@ -48,7 +49,7 @@ void window_start(struct member *member, struct group *targets, bool is_checked)
     }
 }
 
-static void note_completion(struct line *line)
+static void note_completion(struct access_line *line)
 {
     if (--line->target->awaited_origins == 0)
         rank_notify(rank_of_member(line->target));
@@ -58,7 +59,7 @@ void window_complete(struct member *member)
 {
     struct group *targets = member->access_group;
     for (int i = 0; i < targets->size; i++) {
-        struct line *line = line_to_one_of(member, targets, i);
+        struct access_line *line = line_to_one_of(member, targets, i);
         line_notify(line, note_completion);
         line->right = RIGHT_NONE;
         line_tidy(line);
@@ -114,7 +115,7 @@ void window_lock(struct member *member, int target, enum right right)
     let_pass(member, latency(holder, member));
 }
 
-static void release_lock(struct line *line)
+static void release_lock(struct access_line *line)
 {
     gate_leave(&line->target->lock);
     if (line->right == RIGHT_EXCLUSIVE && --line->origin->exclusive_locks == 0)
@@ -126,7 +127,7 @@ static void release_lock(struct line *line)
 
 void window_unlock(struct member *member, int target)
 {
-    struct line *line = line_find(member, target);
+    struct access_line *line = line_find(member, target);
     poll_catch_up(rank_of_member(member));
     if (line->right != RIGHT_UNCHECKED)
         line_notify(line, release_lock);

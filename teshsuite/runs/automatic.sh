@@ -21,8 +21,7 @@ compare() {
             read -r _ forced <out
             echo "$operation $name $seconds $forced" >>pairs
         else
-            expect_status 2
-            expect_in err "${refused//\"/}"
+            expect_error 2 "${refused//\"/}"
         fi
     done < <(tail -n +2 times.csv)
     awk '$3 < 0.99999 * $4 || $3 > 1.00001 * $4' pairs >out

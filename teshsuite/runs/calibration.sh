@@ -83,9 +83,7 @@ done
 
 # refuses TEXT ARGUMENTS...
 refuses() {
-    attempt smpicalibrate -o stored.xml "${@:2}"
-    expect_status 2
-    expect_in err "$1"
+    expect_refusal "$1" smpicalibrate -o stored.xml "${@:2}"
     expect_in stored.xml "</platform>"
 }
 

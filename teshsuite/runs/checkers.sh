@@ -11,8 +11,7 @@ at() {
 # expect_report HOW TEXT
 expect_report() {
     attempt smpirun -np 3 ./memory_errors "$1"
-    expect_status 1
-    expect_in err "$2"
+    expect_error 1 "$2"
     expect_in err "$(at "$1")"
     (($(grep -c "was here" out) == 3)) || fail "output is lost"
 }
@@ -36,8 +35,7 @@ expect_status 3
 
 compile programs/memory_errors.c -fsanitize=address -static-libasan
 attempt smpirun -np 3 ./memory_errors none
-expect_status 2
-expect_in err "linked in statically"
+expect_error 2 "linked in statically"
 
 compile programs/memory_errors.c -O0 -DLARGE=1000000
 valgrind=(-np 3 -quiet -wrapper "valgrind -q --error-exitcode=9 --leak-check=full")
@@ -46,8 +44,7 @@ expect_whole err ""
 attempt smpirun "${valgrind[@]}" ./memory_errors deadlock
 expect_status 3
 attempt smpirun "${valgrind[@]}" ./memory_errors unset
-expect_status 9
-expect_in err "$(at unset)"
+expect_error 9 "$(at unset)"
 expect_line err "smpirun: notice: rank 1 has made 1 of Valgrind's errors"
 
 printf '%s\n' start "break be_right if (int)maquette_rank == 2" continue continue >commands
@@ -59,8 +56,6 @@ expect_in err "Simulated time: "
 run -np 2 -wrapper "sh -c 'echo \"\$0, \$1\"; exec \"\$0\" \"\$1\"'" memory_errors "two words"
 expect_line out "./memory_errors, two words"
 attempt smpirun -wrapper 'true | true' ./memory_errors
-expect_status 2
-expect_in err "is not a simple command"
+expect_error 2 "is not a simple command"
 attempt smpirun -wrapper no-such-tool ./memory_errors
-expect_status 127
-expect_in err "cannot run no-such-tool"
+expect_error 127 "cannot run no-such-tool"

@@ -32,30 +32,28 @@ while read -r operation name has_needs; do
     check_name "$operation" "$name" "$has_needs"
 done <names
 
-# expect_refusal OPERATION NAME NEED [smpirun's flags]
-expect_refusal() {
+# expect_unmet_need OPERATION NAME NEED [smpirun's flags]
+expect_unmet_need() {
     attempt smpirun "${@:4}" "--cfg=smpi/$1:$2" ./collective "$1" 8
-    expect_status 2
-    expect_in err "it needs $3"
+    expect_error 2 "it needs $3"
 }
 
-expect_refusal alltoall pair "a power of two" -np 12
+expect_unmet_need alltoall pair "a power of two" -np 12
 expect_in err 'alltoall algorithm "pair" cannot run on 12 ranks: it needs a power of two'
 expect_in err "these can: basic_linear, ring, ring_one_barrier"
 for name in pair_light_barrier pair_mpi_barrier pair_one_barrier pair_rma; do
-    expect_refusal alltoall $name "a power of two" -np 6
+    expect_unmet_need alltoall $name "a power of two" -np 6
 done
-expect_refusal allgather rhv "a power of two" -np 6
-expect_refusal allreduce rab1 "a power of two" -np 6
-expect_refusal allreduce smp_rsag_rab "a power of two" -np 6
-expect_refusal allgather 2dmesh "a grid" -np 7
-expect_refusal alltoall 3dmesh "a grid" -np 10
+expect_unmet_need allgather rhv "a power of two" -np 6
+expect_unmet_need allreduce rab1 "a power of two" -np 6
+expect_unmet_need allreduce smp_rsag_rab "a power of two" -np 6
+expect_unmet_need allgather 2dmesh "a grid" -np 7
+expect_unmet_need alltoall 3dmesh "a grid" -np 10
 for name in bcast:SMP_binary bcast:SMP_binomial bcast:SMP_linear allgather:SMP_NTS \
     allgather:smp_simple allgather:loosely_lr; do
-    expect_refusal "${name%:*}" "${name#*:}" "the same number of ranks on each host" -hostfile hosts -np 6
+    expect_unmet_need "${name%:*}" "${name#*:}" "the same number of ranks on each host" -hostfile hosts -np 6
 done
 
 attempt smpirun --cfg=smpi/bcast:binomal_tree ./collective bcast 8
-expect_status 2
-expect_in err 'no bcast algorithm "binomal_tree"'
+expect_error 2 'no bcast algorithm "binomal_tree"'
 expect_in err "the nearest is binomial_tree"

@@ -32,29 +32,28 @@ run -np 2 -platform one_link.xml ./script
 expect_in out "1 of 2 on n0: [again]"
 (($(wc -l <out) == 4)) || fail "the two runs should print four lines"
 
-# expect_refusal STATUS MESSAGE ARGUMENTS...
-expect_refusal() {
+# expect_no_run STATUS MESSAGE ARGUMENTS...
+expect_no_run() {
     attempt smpirun --cfg=smpi/simulate-computation:no "${@:3}"
-    expect_status "$1"
-    expect_in err "$2"
+    expect_error "$1" "$2"
     expect_whole out ""
 }
 
-expect_refusal 2 "no program to run" -np 2
-expect_refusal 127 "cannot run ./missing" ./missing
-expect_refusal 2 "true ran once, as an ordinary program" -np 2 true
-expect_refusal 2 "missing.xml: error: cannot open the platform" -platform missing.xml ./profiled
-expect_refusal 2 "missing: error: cannot open the hostfile" -hostfile missing ./profiled
-expect_refusal 2 ".: error: cannot read the platform" -platform . ./profiled
-expect_refusal 2 'hosts:1: error: the platform has no host "left"' -platform one_link.xml -hostfile hosts ./profiled
-expect_refusal 2 "the nearest is -hostfile" -hostfle hosts ./profiled
+expect_no_run 2 "no program to run" -np 2
+expect_no_run 127 "cannot run ./missing" ./missing
+expect_no_run 2 "true ran once, as an ordinary program" -np 2 true
+expect_no_run 2 "missing.xml: error: cannot open the platform" -platform missing.xml ./profiled
+expect_no_run 2 "missing: error: cannot open the hostfile" -hostfile missing ./profiled
+expect_no_run 2 ".: error: cannot read the platform" -platform . ./profiled
+expect_no_run 2 'hosts:1: error: the platform has no host "left"' -platform one_link.xml -hostfile hosts ./profiled
+expect_no_run 2 "the nearest is -hostfile" -hostfle hosts ./profiled
 cat >islands.xml <<'END'
 <platform version="4.1"><zone id="sea" routing="Full">
   <cluster id="east" prefix="e" suffix="" radical="0" speed="1Gf" bw="1GBps" lat="0"/>
   <cluster id="west" prefix="w" suffix="" radical="0" speed="1Gf" bw="1GBps" lat="0"/>
 </zone></platform>
 END
-expect_refusal 2 "has no route to rank" -platform islands.xml ./profiled
+expect_no_run 2 "has no route to rank" -platform islands.xml ./profiled
 expect_in err " on e0"
 expect_in err " on w0"
 

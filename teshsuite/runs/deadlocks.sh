@@ -76,8 +76,7 @@ if [[ -x $build/bin/smpif90 ]]; then
     expect_line err "  rank 1 on node-1 waits in MPI_Recv at *$(line_of failures.f90 receive)"
     expect_line err "    one with another tag is pending: *, sent at *$(line_of failures.f90 send)"
     attempt smpirun -np 2 ./failures segv
-    expect_status 139
-    expect_in err "cause: a write to address 0x0"
+    expect_error 139 "cause: a write to address 0x0"
     expect_line err "  #0 failures at *$(line_of failures.f90 segv)"
     # A call whose arguments are all variables has its own line too.
     for module in mpi mpi_f08; do

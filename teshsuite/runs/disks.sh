@@ -33,8 +33,7 @@ steps b "write $scratch/fast/f 2e6, say written, read $scratch/fast/f 2e6, say r
 expect_said written "0.25 + 1 + 0.5"
 expect_said read "1.75 + 0.25 + 0.25 + 1"
 attempt_steps b "sleep 101, read $scratch/fast/f 2e6"
-expect_status 1
-expect_in err "lost the disk second: host a failed at 100 s"
+expect_error 1 "lost the disk second: host a failed at 100 s"
 
 # What no mount holds lies on the shared file system.
 options=(--cfg=io/bandwidth:10MBps --cfg=io/latency:0)

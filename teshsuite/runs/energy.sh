@@ -57,7 +57,6 @@ expect_in squeezed '"energy_by_link":[{"name":"ab","joules":70'
 options=()
 
 attempt_steps b "joules used"
-expect_status 1
-expect_in err "asked for the power of b, which is not known"
+expect_error 1 "asked for the power of b, which is not known"
 attempt_steps a "pstate 2"
 expect_in err "gave the power state 2, and those of a go from 0 to 1"

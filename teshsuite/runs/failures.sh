@@ -12,8 +12,7 @@ frame() {
 # expect_failure HOW STATUS MESSAGE [flags]
 expect_failure() {
     attempt smpirun -np 3 --cfg=smpi/simulate-computation:no "${@:4}" ./failures "$1"
-    expect_status "$2"
-    expect_in err "$3"
+    expect_error "$2" "$3"
     sort out >sorted
     expect_whole sorted $'rank 0 was here\nrank 1 was here\nrank 2 was here'
 }
@@ -58,13 +57,11 @@ frame 0 rank
 run -np 3 --cfg=smpi/errors-are-fatal:no ./failures rank
 
 attempt sh -c 'smpirun -np 3 ./failures none >/dev/full'
-expect_status 1
-expect_in err "could not be written"
+expect_error 1 "could not be written"
 
 compile programs/unflushed.cpp
 attempt smpirun -np 3 ./unflushed
-expect_status 134
-expect_in err "on purpose"
+expect_error 134 "on purpose"
 expect_in err "rank 1 on node-1 crashed"
 expect_in err "cause: an exception that nothing caught"
 expect_line err "  #1 main at *unflushed.cpp:*"

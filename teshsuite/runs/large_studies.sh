@@ -32,8 +32,7 @@ expect_ok
 
 refuses() {
     attempt smpirun -np 2 ./large_studies "$1"
-    expect_status 1
-    expect_in err "$2"
+    expect_error 1 "$2"
 }
 refuses sampled_barrier "inside a sampled loop"
 refuses bad_ranges "offsets[1] = 40"

@@ -48,5 +48,4 @@ done
 echo 'int unused;' | cc -shared -x c - -Wl,-soname,libmpi.so.40 -o libmpi.so.40
 echo 'int main(void) { return 0; }' | cc -x c - -x none -Wl,--no-as-needed,-rpath,"$PWD" libmpi.so.40 -o foreign
 attempt smpirun -np 2 ./foreign
-expect_status 2
-expect_in err "built for another MPI library (libmpi.so.40)"
+expect_error 2 "built for another MPI library (libmpi.so.40)"

@@ -59,10 +59,7 @@ expect_us "6 + 1e6 / 1000"
 
 # refused CHANGE MESSAGE
 refused() {
-    attempt smpirun -platform p.xml -set "$1" ./protocol flops 1
-    expect_status 2
-    expect_in err "$2"
-    expect_whole out ""
+    expect_refusal "$2" smpirun -platform p.xml -set "$1" ./protocol flops 1
 }
 
 refused lefft.bw=2x 'the nearest is "left"; the IDs are: world, left, right, z.lab, wan, spur'
@@ -81,8 +78,7 @@ run -platform p.xml -route a0 z.lab
 expect_line out "a0 to z.lab: 3 links, 1 ms, 100 MB/s"
 expect_line out "  wan *1 ms, 100 MB/s"
 attempt smpirun -platform p.xml -route a0 z.lob
-expect_status 2
-expect_in err '"z.lab"'
+expect_error 2 '"z.lab"'
 attempt smpirun -platform million.xml -route n0 node42.lab
 expect_in err 'the nearest host is "n42"'
 

@@ -67,8 +67,7 @@ diff xml.out lua.out || fail "the script builds another platform"
 run -platform all.lua -set hosts=3x -describe
 expect_in out "Hosts: 9"
 attempt smpirun -platform all.lua -set host=3 -describe
-expect_status 2
-expect_in err "the parameters are: hosts"
+expect_error 2 "the parameters are: hosts"
 
 shipped=$tests/../platforms
 # A card, a card, then the switch inside the target's node; between pods, two cards and two uplinks.
@@ -87,9 +86,7 @@ run -platform "my script.LUA" -route é é
 # refused SCRIPT MESSAGE
 refused() {
     echo "$1" >bad.lua
-    attempt smpirun -platform bad.lua --cfg=platform/script-time:0.1 -describe
-    expect_status 2
-    expect_in err "$2"
+    expect_refusal "$2" smpirun -platform bad.lua --cfg=platform/script-time:0.1 -describe
 }
 
 refused $'\nhost { id = "a", sped = 1 }' 'bad.lua:2: error: <host> has no attribute "sped"'

@@ -30,8 +30,8 @@ chmod +x launcher
 run -np 3 ./launcher ./children
 expect_ok
 
-# expect_refusal PROGRAM TEXT HINT: with or without env, and none of the program's output appears.
-expect_refusal() {
+# expect_unfit PROGRAM TEXT HINT: with or without env, and none of the program's output appears.
+expect_unfit() {
     for launcher in "" "env A=1"; do
         # shellcheck disable=SC2086
         attempt smpirun -np 2 $launcher "$1"
@@ -45,7 +45,7 @@ expect_refusal() {
 echo 'int MPI_Init(void) { return 0; }' >library.c
 echo 'int MPI_Init(void), puts(const char *); int main(void) { MPI_Init(); return !puts("MPI_Init"); }' >user.c
 cc -static -s user.c library.c -o static
-expect_refusal ./static "linked statically" "without -static"
+expect_unfit ./static "linked statically" "without -static"
 
 # build_against SONAME FUNCTION: a program that calls a library which the loader will not find.
 build_against() {
@@ -54,11 +54,11 @@ build_against() {
 }
 
 build_against libmpi.so.40 ompi_function
-expect_refusal ./user "built for another MPI library (Open MPI)" "its build for MPICH"
+expect_unfit ./user "built for another MPI library (Open MPI)" "its build for MPICH"
 build_against libmpich.so.12 MPI_Of_tomorrow
-expect_refusal ./user "nor its libraries have: MPI_Of_tomorrow" "Maquette has MPI 4.0"
+expect_unfit ./user "nor its libraries have: MPI_Of_tomorrow" "Maquette has MPI 4.0"
 build_against libgone.so.1 gone
-expect_refusal ./user "not found: libgone.so.1" LD_LIBRARY_PATH
+expect_unfit ./user "not found: libgone.so.1" LD_LIBRARY_PATH
 
 # A script hides its program, yet the run cannot pass for a simulation.
 for case in user:127 static:2; do
@@ -73,5 +73,5 @@ printf '#include <mpi.h>\nint start(void) { return MPI_Init(0, 0); }\n' >extensi
 cc $mpich -shared -fPIC extension.c -lmpich -o extension.so
 printf '#include <dlfcn.h>\nint main(void) { return ((int (*)(void))dlsym(dlopen("./extension.so", RTLD_NOW), "start"))(); }\n' >host.c
 cc host.c -o host
-expect_refusal ./host "loaded MPI only after its start" "link the executable itself"
+expect_unfit ./host "loaded MPI only after its start" "link the executable itself"
 (($(grep -c error: err) == 1)) || fail "one message is enough"

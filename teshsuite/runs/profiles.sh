@@ -88,8 +88,7 @@ done
 printf '2 0\n5 1\n' >state
 pair "$link" "state_file='state'"
 attempt_steps "a a b a" "sleep 3" "flops 9e9" "sleep 3" "receive 0"
-expect_status 1
-expect_in err "host a failed at 2 s, and took down ranks 0-1, 3"
+expect_error 1 "host a failed at 2 s, and took down ranks 0-1, 3"
 steps "a b" "sleep 1" "sleep 9, say end"
 expect_said end 9
 echo "0 0" >dead
@@ -106,8 +105,7 @@ expect_in err "host a failed at 1 s"
 # A link that fails loses what crosses it or needs it meanwhile, and nothing else.
 pair "$link state_file='state'"
 attempt_steps "a a b" "" "send 2 3e6" "receive 1"
-expect_status 1
-expect_in err "lost a transfer from a to b: link ab failed at 2 s, and took down ranks 1-2"
+expect_error 1 "lost a transfer from a to b: link ab failed at 2 s, and took down ranks 1-2"
 attempt_steps "a b" "sleep 3, send 1 100" "receive 0"
 expect_in err "at 3 s"
 expect_in err "link ab failed at 2 s"
@@ -116,8 +114,7 @@ expect_said end 7
 
 printf '1 1\n\n0 2\n' >state
 attempt_steps a ""
-expect_status 2
-expect_in err 'state:3: error: "0 2" is not valid in a profile'
+expect_error 2 'state:3: error: "0 2" is not valid in a profile'
 expect_in err "dates must not decrease"
 pair "$link" "" "<trace id='t'>
     0 1

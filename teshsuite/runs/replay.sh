@@ -65,8 +65,7 @@ expect_time 2.014
 
 for refusal in "background=nonblocking collectives" "window=one-sided communication"; do
     attempt smpirun -np 3 -trace-ti -trace-file refused.txt ./recorded messages "${refusal%=*}"
-    expect_status 2
-    expect_in err "cannot express ${refusal#*=}"
+    expect_error 2 "cannot express ${refusal#*=}"
     [[ ! -e refused.txt && ! -e refused.txt_files ]] || fail "a refused trace was left"
 done
 
@@ -74,8 +73,7 @@ echo lines >index
 while IFS='|' read -r line message; do
     printf '0 init\n\n%s\n' "$line" >lines
     attempt smpirun -np 2 -replay index
-    expect_status 2
-    expect_in err "lines:3: error: $message"
+    expect_error 2 "lines:3: error: $message"
 done <<'END'
 0 sned 1 0 8|"sned" is not an action
 2 barrier|"2" is not a valid rank
@@ -90,8 +88,7 @@ END
 
 : >lines
 attempt smpirun -replay index
-expect_status 2
-expect_in err "this trace holds no action"
+expect_error 2 "this trace holds no action"
 printf '0 init\n0 compute 1' >lines
 run -replay index
 expect_in err "was the trace cut short?"
@@ -99,8 +96,6 @@ expect_in err "was the trace cut short?"
 # A replay that cannot end is a deadlock like any other.
 printf '0 recv 1 0 8\n1 barrier\n' >lines
 attempt smpirun -replay index
-expect_status 3
-expect_in err "MPI_Recv"
+expect_error 3 "MPI_Recv"
 attempt smpirun -np 4 -replay messages.txt
-expect_status 2
-expect_in err "the trace has 6 ranks, not 4"
+expect_error 2 "the trace has 6 ranks, not 4"

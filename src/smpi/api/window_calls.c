@@ -56,7 +56,7 @@ bool check_no_epoch(struct call *call, const struct member *member)
 
 static bool has_right(const struct member *member, int target)
 {
-    const struct line *line = line_find(member, target);
+    const struct access_line *line = line_find(member, target);
     return line && line->right != RIGHT_NONE;
 }
 

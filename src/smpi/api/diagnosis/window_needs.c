@@ -35,7 +35,7 @@ static bool stands_in_the_way(const struct member *member, const struct member *
 {
     if (!target)
         return member->exclusive_locks > 0 && !wanted_by(member);
-    const struct line *line = line_find(member, target->endpoint->rank);
+    const struct access_line *line = line_find(member, target->endpoint->rank);
     return (line && line->right >= RIGHT_SHARED && wanted_by(member) != target) ||
            (member->epoch == EPOCH_LOCK_ALL && !is_in(member->endpoint->owner, "MPI_Win_lock_all"));
 }
@@ -62,7 +62,7 @@ static const struct rank *awaited_target(const struct member *member)
     for (int i = 0; member->epoch == EPOCH_GROUP && i < member->access_group->size; i++) {
         int place =
             group_rank_of(member->window->comm->group, group_world_rank(member->access_group, i));
-        const struct line *line = line_find(member, place);
+        const struct access_line *line = line_find(member, place);
         if (!line || line->right != RIGHT_STARTED)
             break;
         target = line->target->endpoint->owner;
