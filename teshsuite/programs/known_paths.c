@@ -108,6 +108,40 @@ static void dozing(void)
     sleep(3);
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): MPI sets the signature
+static void slow_reduction(void *in, void *inout, int *count, MPI_Datatype *type)
+{
+    (void)in, (void)inout, (void)type;
+    if (*count > 1)
+        abort(); // the crash
+    double start = MPI_Wtime();
+    smpi_execute_flops(1e9);
+    sleep(2);
+    printf("reduction %.6f\n", MPI_Wtime() - start);
+}
+
+/* The reduction runs while its rank sleeps. */
+static void reduce_behind(int count)
+{
+    MPI_Op op;
+    MPI_Request request;
+    MPI_Op_create(slow_reduction, 1, &op);
+    MPI_Iallreduce(MPI_IN_PLACE, buffer, count, MPI_DOUBLE, op, MPI_COMM_WORLD, &request);
+    sleep(1);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    MPI_Op_free(&op);
+}
+
+static void behind(void)
+{
+    reduce_behind(1);
+}
+
+static void crash_behind(void)
+{
+    reduce_behind(2);
+}
+
 static void locking(void)
 {
     MPI_Win window;
@@ -179,7 +213,7 @@ int main(int argc, char **argv)
                 {"stream", stream},   {"hidden", hidden},       {"exposed", exposed},
                 {"polling", polling}, {"straggler", straggler}, {"endless", endless},
                 {"put", put},         {"stalled", stalled},     {"dozing", dozing},
-                {"locking", locking}};
+                {"locking", locking}, {"behind", behind},       {"crash_behind", crash_behind}};
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);

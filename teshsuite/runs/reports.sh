@@ -97,6 +97,14 @@ expect_in run.trace sleeping
 run_exactly -np 2 -platform round_numbers.xml ./known_paths dozing
 expect_in err "The ranks' time: 25 % computing, 0 % communicating, 0 % waiting, 75 % sleeping."
 
+study 2 behind --cfg=smpi/allreduce:rdb # one exchange, then the three seconds of the reduction
+expect_between reduction 2.99999 3.00001
+holds .simulated_time 3.002 1e-6
+holds '.by_rank[1].sleeping' 1
+attempt smpirun -np 2 ./known_paths crash_behind
+expect_status 134
+expect_line err "  #? slow_reduction at *known_paths.c:$(line_of "the crash")"
+
 # Four messages of 10 MB meet on a link. Alone, one would send 1 MB in the first millisecond, and the
 # rest in 18 at half the rate; together they take 79 ms.
 cat >slowing.lua <<'END'

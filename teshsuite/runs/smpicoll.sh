@@ -58,3 +58,5 @@ expect_refusal 'not "big"' bcast -np 4 -sizes 8,big
 expect_refusal "unknown flag -size" bcast -np 4 -size 8
 expect_refusal "runs no program" bcast -np 4 ./collective
 expect_refusal "absent/times.csv" bcast -np 4 -o absent/times.csv
+expect_refusal "how many ranks" bcast
+expect_refusal "takes only those" bcast -np 4 -trace-file bcast.json

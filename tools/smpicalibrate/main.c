@@ -153,7 +153,7 @@ static bool calibrate(const struct invocation *invocation, struct diag *diag)
 int main(int argc, char **argv)
 {
     static struct invocation invocation;
-    struct diag diag = {0};
+    struct diag diag = {.origin.file = "smpicalibrate"};
     text_list paths = {0};
     bool is_done = flags_parse(&syntax, &invocation, argv + (argc > 0), &paths, &diag) &&
                    (invocation.wants_source

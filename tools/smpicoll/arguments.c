@@ -1,6 +1,7 @@
 #include "arguments.h"
 
 #include "base/units.h"
+#include "report/trace/trace.h"
 #include "shared/flags.h"
 
 #include <stdlib.h>
@@ -121,8 +122,11 @@ static bool check_launch(const struct launch *launch, struct diag *diag)
     if (launch->program.count > 0)
         return diag_error(diag, COMMAND_LINE, "smpicoll runs no program, so \"%s\" is not expected",
                           launch->program.items[0]);
+    if (launch->config.ranks == 0 && !launch->platform && !*launch->config.hostfile)
+        return diag_error(diag, COMMAND_LINE, "how many ranks? Give -np, a platform or a hostfile");
     return (launch->action == LAUNCH_RUN && !launch->explains && !launch->route[0] &&
-            !launch->graphviz && !launch->config.tracing) ||
+            !launch->graphviz && !launch->wrapper && !*launch->config.replay &&
+            !trace_is_wanted(&launch->config)) ||
            diag_error(diag, COMMAND_LINE,
                       "of smpirun's flags, smpicoll takes only those that smpicoll -help lists");
 }

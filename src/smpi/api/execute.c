@@ -8,8 +8,19 @@ static void finish(struct call *call)
     call_leave(call);
 }
 
+static void compute_aside(struct rank *rank, double flops)
+{
+    rank_compute(rank, flops / rank->host_kind->speed);
+    process_make_resident(&rank->process);
+}
+
 void smpi_execute_flops(double flops)
 {
+    struct rank *rank = calling_rank("smpi_execute_flops");
+    if (UNLIKELY(rank_is_aside(rank))) {
+        compute_aside(rank, flops);
+        return;
+    }
     struct call call = call_enter("smpi_execute_flops");
     rank_owe_flops(call.rank, teams_spread_flops(call.rank, flops));
     finish(&call);
@@ -22,6 +33,11 @@ void smpi_execute_flops_benched(double flops)
 
 void smpi_execute(double seconds)
 {
+    struct rank *rank = calling_rank("smpi_execute");
+    if (UNLIKELY(rank_is_aside(rank))) {
+        compute_aside(rank, seconds * world_real_speed(rank->world));
+        return;
+    }
     struct call call = call_enter("smpi_execute");
     rank_owe_real_time(call.rank, teams_spread_seconds(call.rank, seconds));
     finish(&call);

@@ -1,6 +1,7 @@
 #include "smpi/api/outcome.h"
 
 #include "base/text.h"
+#include "process/source_line.h"
 #include "smpi/api/analysis/analysis.h"
 #include "smpi/api/diagnosis/checked_run.h"
 #include "smpi/api/diagnosis/crash.h"
@@ -67,6 +68,14 @@ static void report_failed_exits(const struct failed_exits *failed)
     print_call_and_backtrace(failed->first, &failed->first_backtrace);
 }
 
+static bool has_program_frame(const struct backtrace *backtrace)
+{
+    for (int frame = 0; frame < backtrace->depth; frame++)
+        if (!source_line_at(backtrace->addresses[frame])->is_runtime)
+            return true;
+    return false;
+}
+
 static void report_crash(const struct job *job, const struct fatal_signal *signal)
 {
     int last_error = errno;
@@ -82,9 +91,10 @@ static void report_crash(const struct job *job, const struct fatal_signal *signa
     print_headline(rank, date_of(rank), is_overflow ? stack_overflow_text : what);
     process_flush_all();
     struct backtrace backtrace;
-    if (sim->running == &rank->actor || !process_on_main_thread)
-        backtrace_of_signal(&backtrace, signal->context);
-    else
+    backtrace_of_signal(&backtrace, signal->context);
+    /* In work that goes on behind the rank's back, only a callback has frames to show. */
+    if (sim->running != &rank->actor && process_on_main_thread &&
+        !(sim->running && has_program_frame(&backtrace)))
         rank_backtrace(rank, NULL, &backtrace);
     char *cause = NULL;
     if (!is_overflow)

@@ -34,7 +34,7 @@ static double serve_clock(bool may_switch)
 static void serve_sleep(double seconds, bool may_switch)
 {
     struct rank *rank = leave_program();
-    if (may_switch && !rank->call_name)
+    if (may_switch && !rank->call_name && !rank_is_aside(rank))
         record_entry(rank, "sleep", __builtin_return_address(0));
     if (may_switch)
         rank_sleep(rank, seconds);

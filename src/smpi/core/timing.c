@@ -30,7 +30,8 @@ void rank_owe_real_time(struct rank *rank, double seconds)
 
 void rank_charge_burst(struct rank *rank)
 {
-    rank_owe_real_time(rank, teams_stop_stopwatch(rank));
+    if (LIKELY(!rank_is_aside(rank)))
+        rank_owe_real_time(rank, teams_stop_stopwatch(rank));
 }
 
 void rank_compute(struct rank *rank, double seconds)
@@ -44,6 +45,10 @@ void rank_compute(struct rank *rank, double seconds)
 
 void rank_sleep(struct rank *rank, double seconds)
 {
+    if (rank_is_aside(rank)) {
+        actor_sleep(rank->world->sim.running, seconds);
+        return;
+    }
     rank_settle(rank);
     record_sleep(rank, seconds);
     actor_sleep(&rank->actor, seconds);
@@ -73,6 +78,11 @@ void rank_pay_debts(struct rank *rank)
 
 double rank_read_clock(struct rank *rank, bool may_switch)
 {
+    if (UNLIKELY(rank_is_aside(rank)) && may_switch) {
+        double now = rank->world->sim.now;
+        rank_sleep(rank, rank->world->config->clock_cost);
+        return now;
+    }
     /* How long work takes on a crowded host is only known by doing it. */
     if (rank->cpu && rank->owed_work > 0 && may_switch)
         rank_pay_debts(rank);

@@ -42,6 +42,14 @@ static inline void rank_settle(struct rank *rank)
 /* Blocks for work that would take one of the host's cores `seconds`. */
 void rank_compute(struct rank *rank, double seconds);
 
+/* Whether the program's code that is running is a callback of a nonblocking call, such as a
+ * reduction. The rank itself is then blocked somewhere else, and its accounts must be left alone.
+ */
+static inline bool rank_is_aside(const struct rank *rank)
+{
+    return rank->world->sim.running != &rank->actor;
+}
+
 /* Blocks for a sleep of the program's, after all that the rank owes. */
 void rank_sleep(struct rank *rank, double seconds);
 
