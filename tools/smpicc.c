@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 struct wish {
-    bool shows, links, checks_addresses;
+    bool shows, links, checks_addresses, chooses_addressing;
     text_list arguments;
 };
 
@@ -44,6 +44,8 @@ static struct wish read_wish(int argc, char **argv)
         wish.links &= !wants_compile_info &&
                       !IS_AMONG(argv[i], "-c", "-S", "-E", "-M", "-MM", "-fsyntax-only");
         wish.checks_addresses |= asks_for_sanitizer(argv[i], "address");
+        wish.chooses_addressing |= IS_AMONG(argv[i], "-fPIC", "-fpic", "-fPIE", "-fpie", "-fno-PIC",
+                                            "-fno-pic", "-fno-PIE", "-fno-pie", "-no-pie");
         has_input |= argv[i][0] != '-' || !argv[i][1];
         if (!wants_info)
             vector_push(&wish.arguments,
@@ -84,6 +86,12 @@ static text_list command_for(const struct wish *wish)
     vector_push(&command, text_format("-I%s", install_path("include")));
     /* Or a large frame could step over its stack's guard, into another rank's stack. */
     vector_push(&command, "-fstack-clash-protection");
+    /* Or the linker would copy a library's variables, such as stderr, into the program, which could
+     * then have no image for each rank. The second flag keeps the optimiser as free as it was. */
+    if (!wish->chooses_addressing) {
+        vector_push(&command, "-fPIC");
+        vector_push(&command, "-fno-semantic-interposition");
+    }
     vector_each (argument, &wish->arguments)
         vector_push(&command, *argument);
     if (wish->links) {
@@ -131,6 +139,8 @@ static const char *missing_for(const char *word)
 {
     if (asks_for_sanitizer(word, "thread") || asks_for_sanitizer(word, "memory"))
         return "support for that sanitizer";
+    if (IS_AMONG(word, "-fdefault-integer-8", "-finteger-4-integer-8", "-i8"))
+        return "Fortran bindings for 8-byte default integers";
     return text_equals(word, "-trace-call-location") ? "tracing" : NULL;
 }
 

@@ -2,6 +2,8 @@
 
 #include "base/checkers.h"
 #include "base/private_library.h"
+#include "process/image_unwinding.h"
+#include "process/images.h"
 
 #include <string.h>
 
@@ -18,7 +20,10 @@ static bool begin(struct backtrace *backtrace)
     static bool is_missing;
     *backtrace = (struct backtrace){0};
     struct diag diag = {0};
+    bool was_loaded = unwind.unw_step != NULL;
     is_missing = is_missing || !unwind_load(&diag);
+    if (!is_missing && !was_loaded)
+        images_show_to_object_at(unwind.unw_step);
     diag_print(&diag);
     return !is_missing;
 }
@@ -34,7 +39,7 @@ static bool add_frame(struct backtrace *backtrace, uintptr_t address)
         return true;
     backtrace->is_cut = backtrace->depth == BACKTRACE_DEPTH;
     if (!backtrace->is_cut)
-        backtrace->addresses[backtrace->depth++] = address;
+        backtrace->addresses[backtrace->depth++] = (uintptr_t)image_to_original((void *)address);
     return !backtrace->is_cut;
 }
 
@@ -92,7 +97,7 @@ void backtrace_of_signal(struct backtrace *backtrace, void *signal_context)
 uintptr_t backtrace_call_site(const void *return_address)
 {
     if (!backtrace_is_ours((uintptr_t)return_address))
-        return (uintptr_t)return_address - 1;
+        return (uintptr_t)image_to_original(return_address) - 1;
     struct backtrace backtrace;
     backtrace_here(&backtrace);
     return backtrace.addresses[0];

@@ -2,6 +2,7 @@
 
 #include "base/diag.h"
 #include "base/text.h"
+#include "process/images.h"
 #include "process/segments.h"
 
 #include <string.h>
@@ -19,7 +20,7 @@ static char *at(const struct elf_object *object, uintptr_t offset)
     return (char *)(object->base + offset);
 }
 
-static const ElfW(Phdr) * find_header(const struct elf_object *object, uint32_t type)
+const ElfW(Phdr) * elf_header(const struct elf_object *object, uint32_t type)
 {
     for (size_t i = 0; i < object->header_count; i++)
         if (object->headers[i].p_type == type)
@@ -33,6 +34,11 @@ static ElfW(Dyn) * find_entry(const struct elf_object *object, int64_t tag, size
         if (entry->d_tag == tag && skipped-- == 0)
             return entry;
     return NULL;
+}
+
+bool elf_has_entry(const struct elf_object *object, int64_t tag)
+{
+    return find_entry(object, tag, 0) != NULL;
 }
 
 /* The loader relocates some entries in place and leaves others as offsets. */
@@ -66,7 +72,7 @@ bool elf_describe(struct elf_object *object, const struct dl_phdr_info *info)
 {
     *object = (struct elf_object){info->dlpi_name, info->dlpi_addr, info->dlpi_phdr,
                                   info->dlpi_phnum, .tls_module = info->dlpi_tls_modid};
-    const ElfW(Phdr) *dynamic = find_header(object, PT_DYNAMIC);
+    const ElfW(Phdr) *dynamic = elf_header(object, PT_DYNAMIC);
     object->dynamic = dynamic ? (ElfW(Dyn) *)at(object, dynamic->p_vaddr) : NULL;
     return dynamic != NULL;
 }
@@ -79,9 +85,8 @@ static bool header_contains(const struct elf_object *object, const ElfW(Phdr) * 
 
 bool elf_contains(const struct elf_object *object, const void *address)
 {
-    for (size_t i = 0; i < object->header_count; i++)
-        if (object->headers[i].p_type == PT_LOAD &&
-            header_contains(object, &object->headers[i], address))
+    elf_each_segment (segment, object)
+        if (header_contains(object, segment, address))
             return true;
     return false;
 }
@@ -101,7 +106,7 @@ const char *elf_needed(const struct elf_object *object, size_t position)
 /* The loader protects only the whole pages of the part that is read-only after relocation. */
 static bool is_protected(const struct elf_object *object, const char *page)
 {
-    const ElfW(Phdr) *relro = find_header(object, PT_GNU_RELRO);
+    const ElfW(Phdr) *relro = elf_header(object, PT_GNU_RELRO);
     return relro && header_contains(object, relro, page + PAGE_BYTES - 1);
 }
 
@@ -115,27 +120,58 @@ static void overwrite(const struct elf_object *object, uintptr_t *word, uintptr_
         mprotect(page, PAGE_BYTES, PROT_READ);
 }
 
+const ElfW(Rela) * elf_relocation(const struct elf_object *object, size_t position)
+{
+    static const int64_t tables[][2] = {{DT_RELA, DT_RELASZ}, {DT_JMPREL, DT_PLTRELSZ}};
+    for (size_t i = 0; i < LENGTH(tables); i++) {
+        const ElfW(Dyn) *size = find_entry(object, tables[i][1], 0);
+        size_t count = size ? size->d_un.d_val / sizeof(ElfW(Rela)) : 0;
+        if (position < count)
+            return (const ElfW(Rela) *)entry_address(object, tables[i][0]) + position;
+        position -= count;
+    }
+    return NULL;
+}
+
+static const char *symbol_name(const struct elf_object *object, size_t index)
+{
+    const ElfW(Sym) *symbols = (void *)entry_address(object, DT_SYMTAB);
+    return entry_address(object, DT_STRTAB) + symbols[index].st_name;
+}
+
+/* The table has a chain for each bucket, whose last hash is odd. It holds every symbol that can be
+ * found, and those imports whose address the object has taken. */
+bool elf_exports_only(const struct elf_object *object, bool (*test)(const char *name))
+{
+    const struct {
+        uint32_t bucket_count, first_symbol, filter_words, filter_shift;
+        uint64_t filter[];
+    } *table = (void *)entry_address(object, DT_GNU_HASH);
+    if (!table)
+        return false;
+    const ElfW(Sym) *symbols = (void *)entry_address(object, DT_SYMTAB);
+    const uint32_t *buckets = (const uint32_t *)(table->filter + table->filter_words);
+    const uint32_t *hashes = buckets + table->bucket_count;
+    for (uint32_t bucket = 0; bucket < table->bucket_count; bucket++)
+        for (uint32_t i = buckets[bucket]; i != 0;
+             i = hashes[i - table->first_symbol] & 1 ? 0 : i + 1)
+            if ((symbols[i].st_shndx != SHN_UNDEF || symbols[i].st_value != 0) &&
+                !test(symbol_name(object, i)))
+                return false;
+    return true;
+}
+
 /* The place of the next address that the loader has looked up by a name, which it stores. Null
  * after the last. Start with a position of 0. */
 static uintptr_t *next_import(const struct elf_object *object, size_t *position, const char **name)
 {
-    static const int64_t tables[][2] = {{DT_RELA, DT_RELASZ}, {DT_JMPREL, DT_PLTRELSZ}};
-    const ElfW(Sym) *symbols = (void *)entry_address(object, DT_SYMTAB);
-    size_t before = 0;
-    for (size_t i = 0; i < LENGTH(tables); i++) {
-        const ElfW(Rela) *table = (void *)entry_address(object, tables[i][0]);
-        const ElfW(Dyn) *size = table ? find_entry(object, tables[i][1], 0) : NULL;
-        size_t count = size ? size->d_un.d_val / sizeof *table : 0;
-        while (*position < before + count) {
-            const ElfW(Rela) *relocation = &table[(*position)++ - before];
-            uint64_t type = ELF64_R_TYPE(relocation->r_info);
-            if (type != R_X86_64_GLOB_DAT && type != R_X86_64_JUMP_SLOT && type != R_X86_64_64)
-                continue;
-            *name =
-                entry_address(object, DT_STRTAB) + symbols[ELF64_R_SYM(relocation->r_info)].st_name;
-            return (uintptr_t *)at(object, relocation->r_offset);
-        }
-        before += count;
+    for (const ElfW(Rela) *relocation = NULL; (relocation = elf_relocation(object, *position));) {
+        ++*position;
+        uint64_t type = ELF64_R_TYPE(relocation->r_info);
+        if (type != R_X86_64_GLOB_DAT && type != R_X86_64_JUMP_SLOT && type != R_X86_64_64)
+            continue;
+        *name = symbol_name(object, ELF64_R_SYM(relocation->r_info));
+        return (uintptr_t *)at(object, relocation->r_offset);
     }
     return NULL;
 }
@@ -184,25 +220,24 @@ void elf_run_first_constructor(const struct elf_object *object)
 
 void elf_run_constructors(const struct elf_object *object, int argc, char **argv)
 {
-    void (**functions)(int, char **, char **) = (void *)entry_address(object, DT_INIT_ARRAY);
+    void (**functions)(int, char **, char **) =
+        image_from_original(entry_address(object, DT_INIT_ARRAY));
     for (size_t i = 0; i < object->init_count; i++)
         functions[i](argc, argv, environ);
 }
 
 void elf_run_destructors(const struct elf_object *object)
 {
-    void (**functions)(void) = (void *)entry_address(object, DT_FINI_ARRAY);
+    void (**functions)(void) = image_from_original(entry_address(object, DT_FINI_ARRAY));
     for (size_t i = object->fini_count; i > 0; i--)
         functions[i - 1]();
 }
 
-/* Skips what is the same for every process at the start of a writable segment: the part that is
- * read-only after relocation, then the addresses of imported functions. */
-static char *first_variable(const struct elf_object *object, const ElfW(Phdr) * segment)
+char *elf_first_variable(const struct elf_object *object, const ElfW(Phdr) * segment)
 {
     enum { RESERVED_GOT_ENTRIES = 3 };
     char *start = at(object, segment->p_vaddr);
-    const ElfW(Phdr) *relro = find_header(object, PT_GNU_RELRO);
+    const ElfW(Phdr) *relro = elf_header(object, PT_GNU_RELRO);
     if (relro && header_contains(object, relro, start))
         start = at(object, relro->p_vaddr + relro->p_memsz);
 
@@ -215,16 +250,28 @@ static char *first_variable(const struct elf_object *object, const ElfW(Phdr) * 
     return got_end > start ? got_end : start;
 }
 
-void elf_privatise(const struct elf_object *object)
+bool elf_holds_variable(const struct elf_object *object, const void *address)
 {
-    for (size_t i = 0; i < object->header_count; i++) {
-        const ElfW(Phdr) *header = &object->headers[i];
-        char *start = at(object, header->p_vaddr);
-        if (header->p_type == PT_LOAD && (header->p_flags & PF_W))
-            segments_add(first_variable(object, header), start + header->p_filesz,
-                         start + header->p_memsz);
-        if (header->p_type == PT_TLS && header->p_memsz > 0)
-            segments_add_small(__tls_get_addr(&(struct tls_index){object->tls_module, 0}),
-                               header->p_memsz);
+    elf_each_segment (segment, object)
+        if ((segment->p_flags & PF_W) && header_contains(object, segment, address))
+            return (const char *)address >= elf_first_variable(object, segment);
+    return false;
+}
+
+void elf_privatise_data(const struct elf_object *object)
+{
+    elf_each_segment (segment, object) {
+        char *start = at(object, segment->p_vaddr);
+        if (segment->p_flags & PF_W)
+            segments_add(elf_first_variable(object, segment), start + segment->p_filesz,
+                         start + segment->p_memsz);
     }
+}
+
+void elf_privatise_thread_locals(const struct elf_object *object)
+{
+    const ElfW(Phdr) *header = elf_header(object, PT_TLS);
+    if (header && header->p_memsz > 0)
+        segments_add_small(__tls_get_addr(&(struct tls_index){object->tls_module, 0}),
+                           header->p_memsz);
 }

@@ -11,8 +11,7 @@
 #include <sys/mman.h>
 
 enum {
-    MAX_COPIED_PAGES = 64,    /* copying them takes about as long as a move; also a mask's width */
-    MAX_SCANNED_PAGES = 4096, /* looking for written pages among more would too */
+    MAX_SCANNED_PAGES = 4096, /* looking for written pages among more takes as long as a move */
     NOBODY = -1,
 };
 

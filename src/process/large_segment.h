@@ -8,6 +8,10 @@
 
 #include "process/process.h"
 
+enum {
+    MAX_COPIED_PAGES = 64
+}; /* copying them takes about as long as a move; also a mask's width */
+
 struct large_segment;
 
 /* Whole pages. Those past `file_bytes` began as zeros. The contents become every process's first

@@ -3,7 +3,10 @@
 #include "base/vector.h"
 #include "process/elf_object.h"
 #include "process/folded_malloc.h"
-#include "process/libc/interpose.h"
+#include "process/image_safety.h"
+#include "process/image_unwinding.h"
+#include "process/images.h"
+#include "process/libc/libc.h"
 #include "process/roster.h"
 
 #include <gnu/libc-version.h>
@@ -139,15 +142,38 @@ static void identify_processor_once(const struct elf_object *elf)
         elf_run_first_constructor(elf);
 }
 
+static bool may_have_images(const struct object *executable)
+{
+    if (!roster.program.may_have_images || !images_are_worthwhile(&executable->elf) ||
+        !images_suit_executable(&executable->elf))
+        return false;
+    vector_each (object, &objects)
+        if (*object != executable && (*object)->is_private && !images_suit_library(&(*object)->elf))
+            return false;
+    return images_suit_process();
+}
+
+/* The executable comes first, so the others learn whether it has images. */
+static void privatise(const struct object *object)
+{
+    const struct elf_object *elf = &object->elf;
+    folded_malloc_redirect(elf);
+    images_show_to(elf);
+    if (elf_contains(elf, gnu_get_libc_version()))
+        variables_privatise(&objects.items[0]->elf, elf);
+    if (!object->is_private)
+        return;
+    identify_processor_once(elf);
+    if (*elf->path || !may_have_images(object) || !images_make(elf))
+        elf_privatise_data(elf);
+    elf_privatise_thread_locals(elf);
+}
+
 void objects_privatise(void)
 {
     vector_each (object, &objects) {
         if (!(*object)->is_privatised)
-            folded_malloc_redirect(&(*object)->elf);
-        if ((*object)->is_private && !(*object)->is_privatised) {
-            identify_processor_once(&(*object)->elf);
-            elf_privatise(&(*object)->elf);
-        }
+            privatise(*object);
         (*object)->is_privatised = true;
     }
 }
@@ -201,7 +227,7 @@ void objects_construct_library(const void *dynamic_section)
 bool objects_are_private_at(const void *address)
 {
     vector_each (object, &objects)
-        if ((*object)->is_private && elf_contains(&(*object)->elf, address))
+        if ((*object)->is_private && elf_contains(&(*object)->elf, image_to_original(address)))
             return true;
     return false;
 }

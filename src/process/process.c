@@ -3,6 +3,7 @@
 #include "base/checkers.h"
 #include "base/diag.h"
 #include "base/text.h"
+#include "process/images.h"
 #include "process/libc/libc.h"
 #include "process/objects.h"
 #include "process/roster.h"
@@ -98,8 +99,9 @@ void process_run(const struct program *program)
     char **argv = copy_arguments(program);
     objects_construct(program->argc, argv);
     process_resident->is_in_main = true;
+    __typeof__(program->main) own_main = image_from_original(program->main);
     errno = 0;
-    exit_process(program->main(program->argc, argv, environ));
+    exit_process(own_main(program->argc, argv, environ));
 }
 
 RARELY_CALLED void process_own_up_to_errors(void)

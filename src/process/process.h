@@ -51,6 +51,7 @@ struct program {
     int (*main)(int argc, char **argv, char **environment);
     int argc;
     char **argv;
+    bool may_have_images; /* no tool was asked for, which would not know of them: see images.h */
 };
 
 /* Null outside a simulation. */

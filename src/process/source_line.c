@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "base/private_library.h"
 #include "base/text.h"
+#include "process/images.h"
 
 #include <dlfcn.h>
 #include <dwarf.h>
@@ -178,6 +179,7 @@ static struct source_line look_up(uintptr_t address)
 const struct source_line *source_line_at(uintptr_t address)
 {
     static struct map known;
+    address = (uintptr_t)image_to_original((void *)address);
     struct source_line *source = map_get(&known, address);
     if (!source) {
         source = memory_allocate(sizeof *source);

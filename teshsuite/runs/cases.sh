@@ -15,9 +15,9 @@ for source in "$tests"/programs/cases/*; do
     expect_ok
 done
 
-# Without position-independent code, and with it, the C library's variables lie elsewhere.
-for flags in -no-pie -fPIC; do
-    for name in process-strtok-getopt process-globals process-ambient; do
+# With these flags, the linker copies the C library's variables into the program.
+for flags in -no-pie -fPIE; do
+    for name in process-libc-variables process-strtok-getopt process-globals process-ambient; do
         compile "programs/cases/$name.c" "$flags"
         run -np "$(ranks_of "$name.c")" "./$name"
         expect_ok

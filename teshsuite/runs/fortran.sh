@@ -77,3 +77,10 @@ smpif90 -std=f2008 values.f90 -o ours
 gfortran -I$mpich_headers values.f90 -o theirs
 (($(./theirs | wc -l) > 250)) || fail "too few values are compared"
 diff <(./ours 2>/dev/null) <(./theirs) || fail "the values differ"
+
+# Every count and handle would be read at the wrong size.
+for flag in -fdefault-integer-8 -finteger-4-integer-8; do
+    attempt smpif90 "$flag" aborts.f90 -o aborts
+    expect_status 2
+    expect_in err "8-byte default integers"
+done

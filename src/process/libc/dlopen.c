@@ -3,6 +3,7 @@
 #include "base/checkers.h"
 #include "base/diag.h"
 #include "base/text.h"
+#include "process/images.h"
 #include "process/libc/libc.h"
 #include "process/objects.h"
 #include "process/roster.h"
@@ -78,7 +79,7 @@ static char *search_for(const char *name, void *caller)
  * path that these give, or null. */
 static char *path_for_caller(const char *name, const void *return_address)
 {
-    struct link_map *caller = object_at(return_address);
+    struct link_map *caller = object_at(image_to_original(return_address));
     if (!caller)
         return NULL;
     if (!strchr(name, '/'))

@@ -37,3 +37,6 @@ static inline bool threads_alive(void)
 
 /* Ends the run unless the resident's threads finish in a moment. */
 void threads_require_none(void);
+
+struct elf_object;
+void variables_privatise(const struct elf_object *executable, const struct elf_object *libc);

@@ -98,7 +98,9 @@ int run_program(const struct program *program, const struct handover *handover)
     if (!world->config->simulate_computation)
         heap_use_huge_pages();
     shared_memory_setup(world->config);
-    process_setup(program, &world->ranks[0].process, sizeof(struct rank), world->capacity,
+    struct program placed = *program;
+    placed.may_have_images = !run->launch.wrapper;
+    process_setup(&placed, &world->ranks[0].process, sizeof(struct rank), world->capacity,
                   services_for(&run->job));
     if (!room_suffices(world->config, world->size, segments_bytes_each(), &diag)) {
         diag_print(&diag);

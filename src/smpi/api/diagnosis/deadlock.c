@@ -1,6 +1,7 @@
 #include "smpi/api/diagnosis/deadlock.h"
 
 #include "base/text.h"
+#include "process/images.h"
 #include "smpi/api/diagnosis/whereabouts.h"
 #include "smpi/api/diagnosis/wording.h"
 
@@ -123,7 +124,8 @@ char *unreceived_explain(struct world *world)
     size_t site_count = 0;
     vector_each (pending, &needs.messages) {
         size_t site = 0;
-        while (site < site_count && sites[site].first->sent_from != pending->message->sent_from)
+        while (site < site_count && image_to_original(sites[site].first->sent_from) !=
+                                        image_to_original(pending->message->sent_from))
             site++;
         if (site < site_count)
             sites[site].others++;

@@ -84,14 +84,14 @@ char **fortran_words(text_list *temporaries, const char *words, size_t length, i
 
 char **fortran_argv(text_list *temporaries, const char *words, size_t length)
 {
-    bool is_null = words == &mpiprivc_.argv_null || words == &MPICH_F08(argv_null);
+    bool is_null = fortran_is(words, &mpiprivc_.argv_null) || words == &MPICH_F08(argv_null);
     return is_null ? NULL : words_until_blank(temporaries, words, length, length);
 }
 
 /* A command's words are a row of the array, which is stored by columns. */
 char ***fortran_argvs(text_list *temporaries, const char *words, size_t length, int count)
 {
-    if (words == &mpiprivc_.argvs_null || words == &MPICH_F08(argvs_null) || count <= 0)
+    if (fortran_is(words, &mpiprivc_.argvs_null) || words == &MPICH_F08(argvs_null) || count <= 0)
         return NULL;
     char ***lists = zeroed(temporaries, (size_t)count, sizeof *lists);
     for (size_t i = 0; i < (size_t)count; i++)

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "base/text.h"
+#include "process/images.h"
 #include "smpi/api/fortran/names.h"
 
 #include <mpi.h>
 
 /* The common blocks of mpif.h, laid out as MPICH's. A program's own copy takes the place of ours.
- * Only their addresses count, and those are the same in every rank. */
+ * Only their addresses count, as they are in the original executable. */
 #pragma GCC visibility push(default)
 extern struct special_buffers {
     int bottom, in_place;
@@ -31,17 +32,24 @@ extern int MPICH_F08(unweighted), MPICH_F08(weights_empty), MPICH_F08(errcodes_i
 extern char MPICH_F08(argv_null), MPICH_F08(argvs_null);
 #pragma GCC visibility pop
 
+static inline bool fortran_is(const void *argument, const void *in_common_block)
+{
+    return image_to_original(argument) == in_common_block;
+}
+
 static inline void *fortran_buffer(void *buffer)
 {
-    if (buffer == &mpipriv1_.in_place || buffer == &MPIR_F08_MPI_IN_PLACE)
+    if (fortran_is(buffer, &mpipriv1_.in_place) || buffer == &MPIR_F08_MPI_IN_PLACE)
         return MPI_IN_PLACE;
-    return buffer == &mpipriv1_.bottom || buffer == &MPIR_F08_MPI_BOTTOM ? MPI_BOTTOM : buffer;
+    return fortran_is(buffer, &mpipriv1_.bottom) || buffer == &MPIR_F08_MPI_BOTTOM ? MPI_BOTTOM
+                                                                                   : buffer;
 }
 
 /* Or an array of them. */
 static inline MPI_Status *fortran_status(MPI_Status *status)
 {
-    bool is_ignored = status == &mpipriv1_.status_ignore || status == &mpipriv2_.statuses_ignore ||
+    bool is_ignored = fortran_is(status, &mpipriv1_.status_ignore) ||
+                      fortran_is(status, &mpipriv2_.statuses_ignore) ||
                       status == &MPIR_F08_MPI_STATUS_IGNORE_OBJ ||
                       status == &MPIR_F08_MPI_STATUSES_IGNORE_OBJ;
     return is_ignored ? MPI_STATUS_IGNORE : status;
@@ -49,16 +57,18 @@ static inline MPI_Status *fortran_status(MPI_Status *status)
 
 static inline int *fortran_weights(int *weights)
 {
-    if (weights == &mpifcmb5_ || weights == &MPICH_F08(unweighted))
+    if (fortran_is(weights, &mpifcmb5_) || weights == &MPICH_F08(unweighted))
         return MPI_UNWEIGHTED;
-    return weights == &mpifcmb9_ || weights == &MPICH_F08(weights_empty) ? MPI_WEIGHTS_EMPTY
-                                                                         : weights;
+    return fortran_is(weights, &mpifcmb9_) || weights == &MPICH_F08(weights_empty)
+               ? MPI_WEIGHTS_EMPTY
+               : weights;
 }
 
 static inline int *fortran_error_codes(int *codes)
 {
-    return codes == &mpipriv2_.errcodes_ignore || codes == &MPICH_F08(errcodes_ignore) ? NULL
-                                                                                       : codes;
+    return fortran_is(codes, &mpipriv2_.errcodes_ignore) || codes == &MPICH_F08(errcodes_ignore)
+               ? NULL
+               : codes;
 }
 
 /* The indices that a call has given, if it has. */
