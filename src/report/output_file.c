@@ -19,8 +19,7 @@ static bool fail(struct output_file *file, struct diag *diag)
     return false;
 }
 
-/* Null, with errno, if its folder does not exist. */
-static char *absolute_target(const char *path)
+char *output_target(const char *path)
 {
     char *existing = realpath(path, NULL);
     if (existing) {
@@ -44,7 +43,7 @@ static char *absolute_target(const char *path)
 static int open_draft(struct output_file *file)
 {
     static unsigned serial;
-    file->target = absolute_target(file->path);
+    file->target = output_target(file->path);
     if (!file->target)
         return -1;
     char *copy = text_copy(file->target);
@@ -59,6 +58,15 @@ static int open_draft(struct output_file *file)
     return fd;
 }
 
+bool output_is_direct(const char *path)
+{
+    struct stat existing;
+    /* /dev/stdout may stand for a regular file, which others are writing too. */
+    return stat(path, &existing) == 0 &&
+           (!S_ISREG(existing.st_mode) || text_after(path, "/dev/std") ||
+            text_after(path, "/dev/fd/"));
+}
+
 bool output_open(struct output_file *file, const char *path, struct diag *diag)
 {
     *file = (struct output_file){.path = text_copy(path)};
@@ -66,9 +74,7 @@ bool output_open(struct output_file *file, const char *path, struct diag *diag)
     bool exists = stat(path, &existing) == 0;
     if (exists && access(path, W_OK) != 0)
         return fail(file, diag);
-    /* /dev/stdout may stand for a regular file, which others are writing too. */
-    bool is_direct = exists && (!S_ISREG(existing.st_mode) || text_after(path, "/dev/std") ||
-                                text_after(path, "/dev/fd/"));
+    bool is_direct = output_is_direct(path);
     int fd = is_direct ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC) : open_draft(file);
     if (fd >= 0 && exists && !is_direct)
         fchmod(fd, existing.st_mode & PERMISSIONS);

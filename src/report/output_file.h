@@ -17,6 +17,12 @@ struct output_file {
     bool is_draft_named; /* the file system cannot hold a file without a name */
 };
 
+/* Whether the path is written to as it is, and not replaced. */
+bool output_is_direct(const char *path);
+/* The file that would be replaced: absolute, and past any link. Null, with errno, if its folder
+ * does not exist. The caller frees it. */
+char *output_target(const char *path);
+
 /* Fails, with a message, if the path cannot be written. */
 bool output_open(struct output_file *file, const char *path, struct diag *diag);
 /* Closes it and puts it in place. Fails, with a message, if any write has failed. */

@@ -70,3 +70,25 @@ attempt "moved here/mpi/bin/mpiexec" -n 2 ./moved
 expect_status 0
 expect_in out "1 of 2 on node-1:"
 ! grep -q "see us" out || fail "children inherit our variables"
+
+# No output replaces an input or another output, under whatever name.
+cp round_numbers.xml mine.xml
+cp "$tests/stored/measurements-1.csv" mine.csv
+echo n0 >mine.txt
+ln -s mine.txt link.txt
+smpicc "$tests/../examples/pi.c" -o mine
+before=$(cksum mine*)
+while read -r -a words; do
+    attempt "${words[@]}"
+    expect_status 2
+    expect_in err "give each output a name of its own"
+done <<'END'
+smpirun -np 2 -trace-file mine ./mine
+smpirun -platform mine.xml -graphviz ./mine.xml
+smpirun -hostfile mine.txt -trace-ti -trace-file link.txt ./mine
+smpirun -np 2 -report new.json -trace-file ./new.json ./mine
+smpicoll bcast -np 2 -platform mine.xml -o mine.xml
+smpicoll bcast -np 2 -o new.csv -rules new.csv
+smpicalibrate mine.csv -o mine.csv
+END
+[[ $(cksum mine*) == "$before" ]] || fail "an input has changed"

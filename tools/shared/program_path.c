@@ -7,10 +7,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool is_executable_file(const char *path)
+bool is_regular_file(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool is_executable_file(const char *path)
+{
+    return is_regular_file(path) && access(path, X_OK) == 0;
 }
 
 char *locate_program(const char *name)

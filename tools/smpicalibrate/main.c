@@ -6,6 +6,7 @@
 #include "process/machine_speed.h"
 #include "report/output_file.h"
 #include "report/quantity.h"
+#include "shared/file_clash.h"
 #include "shared/flags.h"
 
 #include <errno.h>
@@ -150,15 +151,23 @@ static bool calibrate(const struct invocation *invocation, struct diag *diag)
     return is_done;
 }
 
+static bool check_outputs(const struct invocation *invocation, const text_list *inputs,
+                          struct diag *diag)
+{
+    char *paths[] = {(char *)invocation->output, (char *)invocation->plot};
+    return outputs_are_apart(&(text_list){.items = paths, .count = LENGTH(paths)}, inputs, diag);
+}
+
 int main(int argc, char **argv)
 {
     static struct invocation invocation;
     struct diag diag = {.origin.file = "smpicalibrate"};
     text_list paths = {0};
     bool is_done = flags_parse(&syntax, &invocation, argv + (argc > 0), &paths, &diag) &&
-                   (invocation.wants_source
-                        ? print_source(&diag)
-                        : read_files(&invocation, &paths, &diag) && calibrate(&invocation, &diag));
+                   (invocation.wants_source ? print_source(&diag)
+                                            : check_outputs(&invocation, &paths, &diag) &&
+                                                  read_files(&invocation, &paths, &diag) &&
+                                                  calibrate(&invocation, &diag));
     vector_free(&paths);
     if (fflush(stdout) != 0 || ferror(stdout))
         is_done = diag_error(&diag, COMMAND_LINE, "cannot write the output: %s", strerror(errno));

@@ -2,6 +2,7 @@
 #include "arguments.h"
 #include "outputs.h"
 #include "report/output_file.h"
+#include "shared/file_clash.h"
 #include "shared/pool.h"
 
 struct output {
@@ -18,6 +19,22 @@ static bool has_lost_a_trial(const struct study *study)
                 if (entrant->result.outcome == TRIAL_LOST)
                     return true;
     return false;
+}
+
+static bool open_all(const struct study *study, struct output *outputs, size_t count,
+                     struct diag *diag)
+{
+    text_list inputs = {0};
+    text_list paths = {0};
+    add_launch_inputs(&inputs, &study->venues.items[0]->launch);
+    for (size_t i = 0; i < count; i++)
+        vector_push(&paths, (char *)outputs[i].path);
+    bool is_ready = outputs_are_apart(&paths, &inputs, diag);
+    for (size_t i = 0; is_ready && i < count; i++)
+        is_ready = !outputs[i].path || output_open(&outputs[i].file, outputs[i].path, diag);
+    vector_free(&inputs);
+    vector_free(&paths);
+    return is_ready;
 }
 
 /* Returns the exit status. */
@@ -47,8 +64,7 @@ int main(int argc, char **argv)
                                {paths.page, write_page},
                                {paths.rules, write_rules},
                                {paths.open_mpi_rules, write_open_mpi_rules}};
-    for (size_t i = 0; is_ready && i < LENGTH(outputs); i++)
-        is_ready = !outputs[i].path || output_open(&outputs[i].file, outputs[i].path, &diag);
+    is_ready = is_ready && open_all(&study, outputs, LENGTH(outputs), &diag);
     diag_print(&diag);
 
     int interruption = is_ready ? study_run(&study, &diag) : 0;

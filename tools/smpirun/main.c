@@ -5,6 +5,9 @@
 #include "base/version.h"
 #include "binary.h"
 #include "help.h"
+#include "report/trace/trace.h"
+#include "shared/file_clash.h"
+#include "shared/program_path.h"
 #include "supervise.h"
 #include "views.h"
 #include "wrapper.h"
@@ -18,6 +21,25 @@ static void choose_replayer(struct launch *launch, struct diag *diag)
     diag_print(diag);
     launch->program.count = 0;
     vector_push(&launch->program, install_path("lib/maquette-replay"));
+}
+
+static bool check_outputs(const struct launch *launch, struct diag *diag)
+{
+    char *program = launch->program.count > 0 ? locate_program(launch->program.items[0]) : NULL;
+    text_list inputs = {0};
+    text_list outputs = {0};
+    vector_push(&inputs, program);
+    add_launch_inputs(&inputs, launch);
+    vector_push(&outputs, (char *)launch->graphviz);
+    if (trace_is_wanted(&launch->config))
+        vector_push(&outputs, (char *)trace_name(&launch->config));
+    vector_each (report, &launch->reports)
+        vector_push(&outputs, *report);
+    bool are_apart = outputs_are_apart(&outputs, &inputs, diag);
+    vector_free(&inputs);
+    vector_free(&outputs);
+    memory_free(program);
+    return are_apart;
 }
 
 static int run(struct launch *launch, struct diag *diag)
@@ -46,7 +68,10 @@ int main(int argc, char **argv)
 {
     struct launch launch = {0};
     struct diag diag = {0};
-    int status = launch_parse(&launch, argv + 1, (size_t)argc - 1, &diag) ? 0 : EXIT_BAD_INPUT;
+    int status =
+        launch_parse(&launch, argv + 1, (size_t)argc - 1, &diag) && check_outputs(&launch, &diag)
+            ? 0
+            : EXIT_BAD_INPUT;
     diag_print(&diag);
     if (status == 0 && launch.action == LAUNCH_HELP)
         help_print();

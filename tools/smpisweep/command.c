@@ -1,15 +1,14 @@
 #include "command.h"
 
 #include "base/install_path.h"
-#include "base/option_value.h"
 #include "digest.h"
 #include "settings.h"
+#include "shared/file_clash.h"
 #include "shared/program_path.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static char *absolute_path(const char *path)
@@ -165,12 +164,6 @@ char *command_text(const struct command *command)
     return text;
 }
 
-static bool is_regular_file(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 static bool check_files(const struct command *command, struct diag *diag)
 {
     const struct launch *launch = &command->launch;
@@ -234,12 +227,6 @@ static const char *digest_of_file(const char *path)
 }
 
 /* Such as the hostfile, or a file of rules. */
-static bool names_an_input(const struct config *config, enum option_index option)
-{
-    return config->is_given[option] && config_kind(option)->parse == value_parse_name &&
-           option != OPTION_trace_file && is_regular_file(config->texts[option]);
-}
-
 struct inputs command_inputs(const struct sweep *sweep, const struct sweep_point *point)
 {
     struct command command = {0};
@@ -259,7 +246,7 @@ struct inputs command_inputs(const struct sweep *sweep, const struct sweep_point
     for (size_t i = 0; i < LENGTH(paths); i++)
         contents = digest_text(contents, digest_of_file(paths[i] ? paths[i] : ""));
     for (enum option_index option = 0; option < OPTION_COUNT; option++)
-        if (names_an_input(&command.launch.config, option))
+        if (option_names_an_input(&command.launch.config, option))
             contents = digest_text(contents, digest_of_file(command.launch.config.texts[option]));
     command_destroy(&command);
 

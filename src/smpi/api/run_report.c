@@ -50,10 +50,6 @@ static bool open_reports(struct run_report *report, struct diag *diag)
             diag_error(diag, COMMAND_LINE, "the name \"%s\" tells no format of report", *name);
             return diag_hint(diag, "end it with .html or .json");
         }
-        const struct config *config = &report->launch->config;
-        if (trace_is_wanted(config) && text_equals(*name, trace_name(config)))
-            return diag_error(diag, COMMAND_LINE, "%s cannot be both a report and the trace",
-                              *name);
         char *path = text_path(report->directory, *name);
         vector_push(&report->files, (struct output_file){0});
         bool is_open = output_open(&vector_last(&report->files), path, diag);
