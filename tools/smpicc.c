@@ -32,6 +32,14 @@ static bool asks_for_sanitizer(const char *word, const char *name)
     return text_after(word, "-fsanitize=") && strstr(word, name);
 }
 
+/* The compiler's own word for a flag of ours. */
+static char *translated(char *word)
+{
+    if (text_equals(word, "-compiler-version"))
+        return "--version";
+    return text_equals(word, "-trace-call-location") ? "-g" : word;
+}
+
 static struct wish read_wish(int argc, char **argv)
 {
     struct wish wish = {.links = true};
@@ -48,8 +56,7 @@ static struct wish read_wish(int argc, char **argv)
                                             "-fno-pic", "-fno-PIE", "-fno-pie", "-no-pie");
         has_input |= argv[i][0] != '-' || !argv[i][1];
         if (!wants_info)
-            vector_push(&wish.arguments,
-                        IS_AMONG(argv[i], "-compiler-version") ? "--version" : argv[i]);
+            vector_push(&wish.arguments, translated(argv[i]));
     }
     /* Given a library and nothing else, as after -v, the compiler would try to link. */
     wish.links &= has_input || wish.shows;
@@ -141,7 +148,7 @@ static const char *missing_for(const char *word)
         return "support for that sanitizer";
     if (IS_AMONG(word, "-fdefault-integer-8", "-finteger-4-integer-8", "-i8"))
         return "Fortran bindings for 8-byte default integers";
-    return text_equals(word, "-trace-call-location") ? "tracing" : NULL;
+    return NULL;
 }
 
 static const char help[] =

@@ -48,9 +48,10 @@ void tally_describe(const struct tally *tally, int ranks, struct findings *findi
     double whole = tally->computing + in_calls + tally->sleeping;
     char *split = NULL;
     for (int i = 0; i < ACTIVITIES; i++) {
-        findings_number(findings, activity_names[i], labels[i], seconds[i] / ranks,
-                        QUANTITY_SECONDS);
-        if (i != SLEEPING || seconds[i] > 0)
+        bool is_shown = i != SLEEPING || seconds[i] > 0;
+        findings_number(findings, activity_names[i], is_shown ? labels[i] : NULL,
+                        seconds[i] / ranks, QUANTITY_SECONDS);
+        if (is_shown)
             text_append(&split, "%s%s %s", split ? ", " : "",
                         quantity_text(seconds[i] / whole, QUANTITY_SHARE).text, activity_names[i]);
     }

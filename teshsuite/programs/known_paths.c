@@ -111,7 +111,7 @@ static void dozing(void)
 // NOLINTNEXTLINE(readability-non-const-parameter): MPI sets the signature
 static void slow_reduction(void *in, void *inout, int *count, MPI_Datatype *type)
 {
-    (void)in, (void)inout, (void)type;
+    MPI_Reduce_local(in, inout, *count, *type, MPI_SUM);
     if (*count > 1)
         abort(); // the crash
     double start = MPI_Wtime();

@@ -92,3 +92,6 @@ smpicoll bcast -np 2 -o new.csv -rules new.csv
 smpicalibrate mine.csv -o mine.csv
 END
 [[ $(cksum mine*) == "$before" ]] || fail "an input has changed"
+
+attempt smpicc -show -trace-call-location -c app.c
+expect_in out " -g "

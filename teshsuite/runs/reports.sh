@@ -101,6 +101,7 @@ study 2 behind --cfg=smpi/allreduce:rdb # one exchange, then the three seconds o
 expect_between reduction 2.99999 3.00001
 holds .simulated_time 3.002 1e-6
 holds '.by_rank[1].sleeping' 1
+says '[.calls[].call] | index("MPI_Reduce_local")' null # the rank did not call it
 attempt smpirun -np 2 ./known_paths crash_behind
 expect_status 134
 expect_line err "  #? slow_reduction at *known_paths.c:$(line_of "the crash")"

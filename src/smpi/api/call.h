@@ -65,7 +65,7 @@ static ALWAYS_INLINE struct call call_enter(const char *name)
         sampling_refuse_call(rank, outer_name);
     } else {
         rank_end_burst(rank);
-        if (UNLIKELY(rank->world->stream))
+        if (UNLIKELY(rank->world->stream) && !rank_is_aside(rank))
             stream_entry(rank, name, program_caller(__builtin_return_address(0)));
     }
     /* Made in one piece: a copy of a structure that was just written stalls the processor. */

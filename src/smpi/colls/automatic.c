@@ -142,9 +142,11 @@ static struct verdict judge(const struct contest *contest)
 {
     const struct entrant *winner = contest_winner(contest);
     const int64_t *figures = contest->facts.figures;
-    char *text = text_format("%s of %s on %ld rank%s: ", operation_name(contest->call.operation),
-                             quantity_text((double)figures[FIGURE_BYTES], QUANTITY_BYTES).text,
-                             figures[FIGURE_RANKS], plural(figures[FIGURE_RANKS]));
+    char *text = text_copy(operation_name(contest->call.operation));
+    if (figures[FIGURE_BYTES] > 0)
+        text_append(&text, " of %s",
+                    quantity_text((double)figures[FIGURE_BYTES], QUANTITY_BYTES).text);
+    text_append(&text, " on %ld rank%s: ", figures[FIGURE_RANKS], plural(figures[FIGURE_RANKS]));
     if (winner) {
         text_append(&text, "%s won in %s", winner->name,
                     quantity_text(winner->result.seconds, QUANTITY_SECONDS).text);
