@@ -45,18 +45,11 @@ attempt smpirun --cfg=smpi/coll-selector:bad.rules ./collective bcast 8
 expect_status 2
 expect_in err 'bad.rules:2: error: there is no allreduce algorithm "rbd"'
 
-# expect_refusal TEXT ARGUMENTS...
-expect_refusal() {
-    attempt smpicoll "${@:2}"
-    expect_status 2
-    expect_in err "$1"
-}
-
-expect_refusal "name an operation first" -np 4
-expect_refusal "the nearest is allreduce" alreduce -np 4
-expect_refusal 'not "big"' bcast -np 4 -sizes 8,big
-expect_refusal "unknown flag -size" bcast -np 4 -size 8
-expect_refusal "runs no program" bcast -np 4 ./collective
-expect_refusal "absent/times.csv" bcast -np 4 -o absent/times.csv
-expect_refusal "how many ranks" bcast
-expect_refusal "takes only those" bcast -np 4 -trace-file bcast.json
+expect_refusal "name an operation first" smpicoll -np 4
+expect_refusal "the nearest is allreduce" smpicoll alreduce -np 4
+expect_refusal 'not "big"' smpicoll bcast -np 4 -sizes 8,big
+expect_refusal "unknown flag -size" smpicoll bcast -np 4 -size 8
+expect_refusal "runs no program" smpicoll bcast -np 4 ./collective
+expect_refusal "absent/times.csv" smpicoll bcast -np 4 -o absent/times.csv
+expect_refusal "how many ranks" smpicoll bcast
+expect_refusal "takes only those" smpicoll bcast -np 4 -trace-file bcast.json

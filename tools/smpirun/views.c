@@ -16,10 +16,7 @@ static bool write_graph(const struct platform *platform, const char *path, struc
 bool views_show(struct launch *launch, struct diag *diag)
 {
     struct machine machine = {0};
-    double speed = launch->config.host_speed;
-    bool valid =
-        machine_load(&machine, launch, NULL,
-                     launch->platform || speed != CONFIG_UNSET ? speed : machine_speed(), diag);
+    bool valid = machine_load(&machine, launch, NULL, builtin_core_speed(launch), diag);
     if (valid && launch->config.show_map)
         machine_print_map(&machine);
     if (valid && launch->action == LAUNCH_DESCRIBE)

@@ -8,13 +8,11 @@
 bool settings_check(struct launch *launch, struct diag *diag)
 {
     /* Measured now if need be, and not by points that compete for the cores. */
-    static double real_speed;
-    double speed = launch->config.host_speed;
-    if (speed == CONFIG_UNSET && (!launch->platform || launch->config.simulate_computation))
-        speed = real_speed = real_speed > 0 ? real_speed : machine_speed();
+    if (launch->config.simulate_computation)
+        machine_speed_for(&launch->config);
     struct machine machine = {0};
     struct selection selection = {0};
-    bool valid = machine_load(&machine, launch, NULL, speed, diag) &&
+    bool valid = machine_load(&machine, launch, NULL, builtin_core_speed(launch), diag) &&
                  selection_init(&selection, launch, NULL, diag);
     selection_destroy(&selection);
     machine_destroy(&machine);

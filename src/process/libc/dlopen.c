@@ -89,7 +89,7 @@ static char *path_for_caller(const char *name, const void *return_address)
         !(rest = text_after(name, "${ORIGIN}"))) /* the loader knows a library by its path's text */
         return *name != '/' && process_resident ? realpath(name, NULL) : NULL;
     char *file = realpath(*caller->l_name ? caller->l_name : "/proc/self/exe", NULL);
-    char *path = file ? text_format("%.*s%s", (int)(basename(file) - file), file, rest) : NULL;
+    char *path = file ? text_beside(file, rest) : NULL;
     free(file);
     return path;
 }

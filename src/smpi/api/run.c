@@ -47,12 +47,9 @@ static bool prepare(struct run *run, const struct handover *handover, struct dia
         !replay_prepare(&run->job, &launch->config, handover->directory, diag))
         return false;
     const struct config *config = &launch->config;
-    /* The built-in platform's cores are the real machine's, at whatever speed is declared. */
-    double builtin_speed = launch->platform || config->host_speed != CONFIG_UNSET
-                               ? config->host_speed
-                               : machine_speed();
     run->machine.may_spawn = objects_mention("mpi_comm_spawn");
-    if (!machine_load(&run->machine, launch, handover->directory, builtin_speed, diag) ||
+    if (!machine_load(&run->machine, launch, handover->directory, builtin_core_speed(launch),
+                      diag) ||
         !room_suffices(config, (int)run->machine.hosts.count, 0, diag) ||
         !selection_init(&run->selection, launch, handover->directory, diag))
         return false;

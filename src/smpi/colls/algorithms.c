@@ -57,7 +57,7 @@ static void send_nothing(struct coll *coll, const struct coll_args *args,
 
 /* The names are SimGrid's, but for flat*, direct, two_level and mpich4_*. */
 // clang-format off
-const struct algorithm algorithms[] = {
+static const struct algorithm algorithms[] = {
     {~0U, "nothing", send_nothing, {0}, NO_DATA},
 
     {ALLGATHERS, "direct", direct_exchange, {.order = ALTERNATING}, 0,

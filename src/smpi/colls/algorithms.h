@@ -13,9 +13,6 @@ struct algorithm {
     const char *description; /* null for one that only rules and other algorithms may name */
 };
 
-/* Ends with a null name. */
-extern const struct algorithm algorithms[];
-
 static inline bool algorithm_serves(const struct algorithm *algorithm,
                                     enum coll_operation operation)
 {

@@ -9,8 +9,7 @@
 double world_real_speed(struct world *world)
 {
     if (world->real_speed == 0)
-        world->real_speed =
-            world->config->host_speed == CONFIG_UNSET ? machine_speed() : world->config->host_speed;
+        world->real_speed = machine_speed_for(world->config);
     return world->real_speed;
 }
 

@@ -137,7 +137,7 @@ char *unreceived_explain(struct world *world)
         text_append(
             &text,
             "smpirun: warning: at %.9g s, the run has ended with %zu message%s never received\n",
-            world->sim.now, needs.messages.count, needs.messages.count == 1 ? "" : "s");
+            world->sim.now, needs.messages.count, plural((int64_t)needs.messages.count));
     for (size_t site = 0; site < site_count; site++) {
         text_append(&text, "  ");
         word_message(&text, sites[site].first);

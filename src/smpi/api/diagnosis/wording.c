@@ -21,7 +21,7 @@ void word_comm(char **text, const struct endpoint *endpoint)
                     endpoint->handle, endpoint->comm->size);
 }
 
-void word_datatype(char **text, const struct datatype *type)
+static void word_datatype(char **text, const struct datatype *type)
 {
     if (type->name && *type->name)
         text_append(text, type->is_predefined ? "%s" : "\"%s\"", type->name);

@@ -10,7 +10,6 @@
 /* "rank 3 on node-3" */
 void word_rank(char **text, const struct rank *rank);
 void word_comm(char **text, const struct endpoint *endpoint);
-void word_datatype(char **text, const struct datatype *type);
 const char *op_kind_name(enum op_kind kind);
 /* "tag 7" or "any tag" */
 void word_tag(char **text, int tag);
