@@ -5,9 +5,6 @@
 source "$(dirname "$0")/../harness.sh"
 
 compile programs/known_paths.c -fno-optimize-sibling-calls
-line_of() {
-    grep -n "// $1\$" "$tests/programs/known_paths.c" | cut -d: -f1
-}
 
 # study RANKS NAME [flags]
 study() {
@@ -36,7 +33,7 @@ path_is() {
 # Rank 2 computes for 2.5 s, off the path. Of the 6.524 s of all three, rank 1 waits for one.
 study 3 relay
 path_is 3 0.002 0.01 0
-says '.critical_sites[0].place' "relay at $tests/programs/known_paths.c:$(line_of "the long computation")"
+says '.critical_sites[0].place' "relay at $tests/programs/$(line_of known_paths.c "the long computation")"
 holds '.critical_sites[0].seconds' 2
 holds '.by_rank[1].waiting' 1
 holds '.by_rank[0].communicating' 0.012
@@ -65,7 +62,7 @@ holds '.links[0].use' 0.04/0.042 1e-5
 
 study 2 pingpong
 path_is 0 2 1000*16e-9 0
-says '.critical_sites[0].place' "send at $tests/programs/known_paths.c:$(line_of "the send")"
+says '.critical_sites[0].place' "send at $tests/programs/$(line_of known_paths.c "the send")"
 holds .messages 1000
 
 study 2 stream # they take turns, and only the first one's latency shows
@@ -104,7 +101,7 @@ holds '.by_rank[1].sleeping' 1
 says '[.calls[].call] | index("MPI_Reduce_local")' null # the rank did not call it
 attempt smpirun -np 2 ./known_paths crash_behind
 expect_status 134
-expect_line err "  #? slow_reduction at *known_paths.c:$(line_of "the crash")"
+expect_line err "  #? slow_reduction at *$(line_of known_paths.c "the crash")"
 
 # Four messages of 10 MB meet on a link. Alone, one would send 1 MB in the first millisecond, and the
 # rest in 18 at half the rate; together they take 79 ms.
