@@ -97,19 +97,7 @@ void record_polls(const struct rank *rank, double seconds, bool is_nap)
         STREAM_TELL(rank->world->stream, polled, rank->process.index, seconds, is_nap);
 }
 
-void record_sleep(struct rank *rank, double seconds)
-{
-    struct world *world = rank->world;
-    if (world->stream) {
-        struct stint *stint = end_stint(rank, STINT_ASLEEP, world->sim.now);
-        stint->delay = seconds;
-        begin_stint(rank, stint);
-    } else if (world->tally) {
-        tally_switch(world->tally, &rank->sheet, tally_asleep, world->sim.now);
-    }
-}
-
-void record_debts(struct rank *rank)
+void record_debts(struct rank *rank, enum stint_kind kind)
 {
     struct world *world = rank->world;
     if (!world->tally)
@@ -121,10 +109,10 @@ void record_debts(struct rank *rank)
     double date = world->sim.now + rank->owed_polls + seen_polls;
     rank->sheet.seen_polls = 0;
     if (!world->stream) {
-        tally_switch(world->tally, &rank->sheet, NULL, date);
+        tally_switch(world->tally, &rank->sheet, kind == STINT_ASLEEP ? tally_asleep : NULL, date);
         return;
     }
-    struct stint *stint = end_stint(rank, STINT_OUTSIDE, date);
+    struct stint *stint = end_stint(rank, kind, date);
     stint->work = rank->owed_work;
     stint->flops = rank->owed_work * rank->host_kind->speed;
     stint->delay = rank->owed_delay - seen_polls;

@@ -23,10 +23,8 @@ void stream_completions(struct request *const *requests, size_t count,
                         struct world *world) RARELY_CALLED;
 /* The request is freed, perhaps without a wait. */
 void stream_abandon(struct request *request) RARELY_CALLED;
-/* It is about to pay them. */
-void record_debts(struct rank *rank);
-/* It lasts until the next record_call(). */
-void record_sleep(struct rank *rank, double seconds);
+/* It is about to pay them, outside MPI or asleep. */
+void record_debts(struct rank *rank, enum stint_kind kind);
 void record_polls(const struct rank *rank, double seconds, bool is_nap);
 
 /* The rank's life begins, or ends. */

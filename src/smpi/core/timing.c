@@ -42,18 +42,6 @@ void rank_compute(struct rank *rank, double seconds)
         actor_sleep(actor, seconds);
 }
 
-void rank_sleep(struct rank *rank, double seconds)
-{
-    if (rank_is_aside(rank)) {
-        actor_sleep(rank->world->sim.running, seconds);
-        return;
-    }
-    rank_settle(rank);
-    record_sleep(rank, seconds);
-    actor_sleep(&rank->actor, seconds);
-    record_call(rank, false);
-}
-
 void rank_pay_overhead(struct rank *rank, double seconds)
 {
     record_busy(rank);
@@ -61,11 +49,11 @@ void rank_pay_overhead(struct rank *rank, double seconds)
     record_idle(rank);
 }
 
-void rank_pay_debts(struct rank *rank)
+static inline void pay_debts(struct rank *rank, enum stint_kind kind)
 {
     double work = rank->owed_work;
     double delay = rank->owed_delay + rank->owed_polls;
-    record_debts(rank);
+    record_debts(rank, kind);
     rank->owed_work = rank->owed_delay = rank->owed_polls = 0;
     if (rank->cpu) {
         actor_sleep(&rank->actor, delay);
@@ -73,6 +61,25 @@ void rank_pay_debts(struct rank *rank)
     } else {
         actor_sleep(&rank->actor, delay + work);
     }
+}
+
+void rank_pay_debts(struct rank *rank)
+{
+    pay_debts(rank, STINT_OUTSIDE);
+}
+
+void rank_sleep(struct rank *rank, double seconds)
+{
+    if (rank_is_aside(rank)) {
+        actor_sleep(rank->world->sim.running, seconds);
+        return;
+    }
+    if (rank->cpu || rank->owed_work > 0)
+        rank_settle(rank);
+    /* Small delays join the sleep: an event of their own would draw others to its date. */
+    rank->owed_delay += seconds;
+    pay_debts(rank, STINT_ASLEEP);
+    rank_settle(rank);
 }
 
 double rank_read_clock(struct rank *rank, bool may_switch)
