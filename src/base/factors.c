@@ -29,6 +29,7 @@ int floor_root(int number, int exponent)
 }
 
 /* Tries the larger factors first, so the first product found with some gap is the one to keep. */
+// NOLINTNEXTLINE(misc-no-recursion): at most MAX_BALANCED_FACTORS deep
 static void extend(struct search *search, int chosen, int rest)
 {
     int *trial = search->trial;

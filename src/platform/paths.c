@@ -36,6 +36,7 @@ inline bool paths_route(struct paths *paths, int source, int target)
         return false;
     /* A one-way route has no way back to load. */
     if (config->cross_traffic &&
+        // NOLINTNEXTLINE(readability-suspicious-call-argument)
         !routing_between_hosts(&paths->routing, target, source, &paths->back_route))
         route_clear(&paths->back_route);
     return true;

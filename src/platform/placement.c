@@ -22,7 +22,7 @@ static bool start_over_as_needed(placement *hosts, int ranks, struct diag *diag)
     }
     if (slots < (size_t)ranks)
         diag_notice(diag, COMMAND_LINE, "%d ranks on %zu slot%s: placement starts over", ranks,
-                    slots, plural(slots));
+                    slots, plural((int64_t)slots));
     while (slots > 0 && hosts->count < (size_t)ranks)
         vector_push(hosts, hosts->items[hosts->count - slots]);
     return true;

@@ -26,16 +26,16 @@ static inline bool folded_contains(const void *address)
 /* The least size of the piece that is repeated. Call before any allocation. */
 void folded_set_piece(size_t bytes);
 
-/* Its addresses differ from those of the owner's other blocks. */
-void *folded_allocate(const struct process *owner, size_t bytes);
+/* Its addresses differ from those of the process's other blocks. */
+void *folded_allocate(const struct process *process, size_t bytes);
 /* Only the ranges, which ascend, lose their contents. */
-void *folded_allocate_partly(const struct process *owner, size_t bytes,
+void *folded_allocate_partly(const struct process *process, size_t bytes,
                              const struct byte_range *ranges, size_t count);
 /* One real block for all who ask under this name for about this size. */
-void *folded_allocate_common(const struct process *owner, const char *name, size_t bytes);
+void *folded_allocate_common(const struct process *process, const char *name, size_t bytes);
 
-/* Ends the run if the owner has no block that starts there. */
-void folded_free(const struct process *owner, void *address);
+/* Ends the run if the process has no block that starts there. */
+void folded_free(const struct process *process, void *address);
 
 /* If `model` lies in the lower half, addresses there for the simulator's own `bytes`, which it must
  * neither touch nor free. Otherwise null. */

@@ -10,32 +10,34 @@
 enum { SHAPE_BYTES = 24 };
 
 /* The program's memory, not the simulator's. Zeroed, as real libraries' shared segments are. */
-static void allocate(struct member *member, int64_t bytes, size_t alignment)
+static void allocate(struct window *window, struct member *member, int64_t bytes, size_t alignment)
 {
     if (bytes == 0)
         return;
     member->allocation = calloc(1, (size_t)bytes + alignment);
     member->base = (char *)round_up((uintptr_t)member->allocation, alignment);
     if (!member->allocation)
-        member->window->error = MPI_ERR_NO_MEM;
+        window->error = MPI_ERR_NO_MEM;
 }
 
 static void allocate_for_all(struct window *window, size_t alignment)
 {
     struct member *first = window->members;
     struct member *end = first + window->comm->size;
+    const struct endpoint *endpoints = window->comm->endpoints;
     int64_t total = 0;
     for (struct member *member = first; member < end; member++) {
-        if (member->endpoint->host != first->endpoint->host)
+        int rank = (int)(member - first);
+        if (endpoints[rank].host != endpoints[0].host)
             window->error = MPI_ERR_RMA_SHARED;
         if (total == 0)
-            window->first_with_memory = member->size > 0 ? member->endpoint->rank : 0;
+            window->first_with_memory = member->size > 0 ? rank : 0;
         if (__builtin_add_overflow(total, member->size, &total))
             window->error = MPI_ERR_NO_MEM;
     }
     if (window->error)
         return;
-    allocate(first, total, alignment);
+    allocate(window, first, total, alignment);
     for (struct member *member = first + 1; member < end; member++)
         member->base = displaced(member[-1].base, member[-1].size);
 }
@@ -71,7 +73,7 @@ int window_create(struct endpoint *parent, const struct window_shape *shape, str
     if (shape->flavor != window->flavor)
         window->error = MPI_ERR_RMA_FLAVOR;
     else if (shape->flavor == MPI_WIN_FLAVOR_ALLOCATE)
-        allocate(member, shape->size, shape->alignment);
+        allocate(window, member, shape->size, shape->alignment);
     else if (shape->flavor == MPI_WIN_FLAVOR_SHARED && meeting->joined == comm->size)
         allocate_for_all(window, shape->alignment);
 

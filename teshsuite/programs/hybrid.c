@@ -69,6 +69,7 @@ static void spin(void)
 
 static double time_of_regions(int are_parallel)
 {
+    (void)are_parallel; // the linter reads no OpenMP
     double start = MPI_Wtime();
     for (int i = 0; i < 10; i++) {
 #pragma omp parallel if (are_parallel)

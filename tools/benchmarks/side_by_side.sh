@@ -51,7 +51,7 @@ compare simulator switch 8192 - traffic ring 1 8
 compare start-up backbone 2 - traffic pingpong 1 8
 compare copying backbone 64 - traffic ring 200 1048576
 compare computing backbone 64 - jacobi 100 254
-compare swapping backbone 64 - jacobi 1000 2
+compare globals backbone 64 - jacobi 1000 2
 if [[ -s ratios ]]; then
     mean=$(geometric_mean ratios)
     printf 'geometric mean of the rows bound by the simulator: %.1fx\n' "$mean"

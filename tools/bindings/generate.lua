@@ -135,7 +135,8 @@ local function write_definition(line, entry, parameters, name, large)
         return
     end
     local is_query = entry.timing == "query"
-    line(('    struct call call = %s("%s");'):format(is_query and "call_begin_query" or "call_enter", entry.prefix .. name))
+    line(('    struct call call = %s("%s");')
+        :format(is_query and "call_begin_query" or "call_enter", entry.prefix .. name))
     line(require("call_record")(parameters, not is_query))
     write_arguments(line, parameters)
     line("    if (" .. checks_of(entry, parameters) .. ") {")

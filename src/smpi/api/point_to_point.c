@@ -97,6 +97,7 @@ struct request *call_post_exchange(struct call *call, const struct span *out, in
         task_create(sizeof *exchange, call->endpoint, end_exchange, &call->temporaries);
     exchange->task.cancel = cancel_exchange;
     /* Not by the task, which later calls of the rank's would overtake. */
+    // NOLINTNEXTLINE(readability-suspicious-call-argument)
     call_post(call, SEND_STANDARD, &sent, target, send_tag, &exchange->send);
     call_post(call, REQUEST_RECEIVE, in, source, receive_tag, &exchange->receive);
     request_start(&exchange->task.request, NONBLOCKING);

@@ -136,10 +136,14 @@ int tools_give_none(int *count)
     return give_if_active(count, 0);
 }
 
+/* Requires that the caller has begun. */
 static void *open_handle(enum tool_handle kind, const void *object)
 {
-    return (void *)(intptr_t)handle_create(active_tools()->handles, (enum handle_kind)kind,
-                                           (void *)object, caller()->process.index);
+    struct tools *tools = active_tools();
+    if (!tools)
+        panic("MPI_T opens a handle before it has begun");
+    return (void *)(intptr_t)handle_create(tools->handles, (enum handle_kind)kind, (void *)object,
+                                           caller()->process.index);
 }
 
 /* Null too unless the caller has begun. */

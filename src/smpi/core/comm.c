@@ -56,6 +56,7 @@ struct endpoint *endpoint_among_side(struct endpoint *endpoint)
     return &side->within->endpoints[endpoint->rank];
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): `within` has no such part of its own
 static void comm_free(struct comm *comm)
 {
     for (struct endpoint *endpoint = comm->endpoints; endpoint < comm->endpoints + comm->size;

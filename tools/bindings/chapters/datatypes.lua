@@ -50,7 +50,8 @@ local function constructor(name, parameters, fields, maker)
     local combiner = name:gsub("^create_", ""):upper()
     local made = name == "dup" and "duplicate" or "new"
     local_call("Type_" .. name, ("%s; %s_datatype newtype"):format(parameters, made), {
-        does = ("call_make_%s(&call, &(struct %s){%s}, &$newtype)"):format(maker or "type", maker or "type_layout", fields),
+        does = ("call_make_%s(&call, &(struct %s){%s}, &$newtype)")
+            :format(maker or "type", maker or "type_layout", fields),
         sets = ("call_record_recipe(&call, $newtype, MPI_COMBINER_%s, %s)"):format(combiner, arguments_of(parameters)),
     })
 end
@@ -89,7 +90,8 @@ constructor("create_subarray", [[dimensions ndims; offsets array_of_sizes(ndims)
         offsets array_of_starts(ndims); order order; ]] .. old,
     "ndims, order, $array_of_sizes, $array_of_subsizes, $array_of_starts, $oldtype", "subarray")
 constructor("create_darray", [[length size; int rank; dimensions ndims; offsets array_of_gsizes(ndims);
-        ranks array_of_distribs(ndims); ranks array_of_dargs(ndims); ranks array_of_psizes(ndims); order order; ]] .. old,
+        ranks array_of_distribs(ndims); ranks array_of_dargs(ndims); ranks array_of_psizes(ndims);
+        order order; ]] .. old,
     "size, rank, ndims, order, $array_of_gsizes, $array_of_distribs, $array_of_dargs, $array_of_psizes, $oldtype",
     "darray")
 for name, precision in pairs({ integer = "MPI_UNDEFINED", real = "p", complex = "p" }) do
@@ -134,13 +136,15 @@ query("Type_get_envelope_c", [[datatype datatype; large_result num_integers; lar
 })
 local_call("Type_get_contents", [[datatype datatype; int max_integers; int max_addresses; int max_datatypes;
         {int array_of_integers[]}; {MPI_Aint array_of_addresses[]}; {MPI_Datatype array_of_datatypes[]}]], {
-    does = [[call_get_contents(&call, $datatype, &(struct type_contents){{max_integers, max_addresses}, max_datatypes,
+    does = [[call_get_contents(&call, $datatype,
+        &(struct type_contents){{max_integers, max_addresses}, max_datatypes,
         array_of_integers, array_of_addresses, NULL, array_of_datatypes})]],
 })
 local_call("Type_get_contents_c", [[datatype datatype; {MPI_Count max_integers}; {MPI_Count max_addresses};
         {MPI_Count max_large_counts}; {MPI_Count max_datatypes}; {int array_of_integers[]};
         {MPI_Aint array_of_addresses[]}; {MPI_Count array_of_large_counts[]}; {MPI_Datatype array_of_datatypes[]}]], {
-    does = [[call_get_contents(&call, $datatype, &(struct type_contents){{max_integers, max_addresses, max_large_counts},
+    does = [[call_get_contents(&call, $datatype, &(struct type_contents){{max_integers, max_addresses,
+        max_large_counts},
         max_datatypes, array_of_integers, array_of_addresses, array_of_large_counts, array_of_datatypes})]],
 })
 

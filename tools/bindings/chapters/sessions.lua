@@ -19,7 +19,11 @@ kinds.freed_session = {
     check = 'check_pointer(&call, "$", $) && check_session(&call, "$", *$, &args.$)',
     store = "*$ = handle_drop(&call, *$, MPI_SESSION_NULL);",
 }
-kinds.process_set = { c = "const char *$", type = "struct group *", check = 'check_process_set(&call, "$", $, &args.$)' }
+kinds.process_set = {
+    c = "const char *$",
+    type = "struct group *",
+    check = 'check_process_set(&call, "$", $, &args.$)',
+}
 -- The handler of the object that a call makes also gets the errors of that call.
 kinds.first_errhandler = {
     c = "MPI_Errhandler $", type = "struct error_scope", stage = 0,

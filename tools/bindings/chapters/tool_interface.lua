@@ -16,7 +16,8 @@ local bad_name = "tools_answer(name ? MPI_T_ERR_INVALID_NAME : MPI_T_ERR_INVALID
 tool("init_thread", "int required, int *provided", "tools_begin(required, provided)")
 tool("finalize", "", "tools_end()")
 
-tool("enum_get_info", "MPI_T_enum enumtype, int *num, " .. name, "tools_describe_enum(enumtype, num, " .. name_text .. ")")
+tool("enum_get_info", "MPI_T_enum enumtype, int *num, " .. name,
+    "tools_describe_enum(enumtype, num, " .. name_text .. ")")
 tool("enum_get_item", "MPI_T_enum enumtype, int indx, int *value, " .. name,
     "tools_describe_item(enumtype, indx, value, " .. name_text .. ")")
 
@@ -49,7 +50,8 @@ local bad_in_session = "tools_answer_in(session, MPI_T_ERR_INVALID_HANDLE)"
 tool("pvar_get_num", "int *num_pvar", "tools_give_none(num_pvar)")
 tool("pvar_get_index", "const char *name, int var_class, int *pvar_index", bad_name)
 tool("pvar_get_info",
-    "int pvar_index, " .. about .. "int *var_class, " .. typed .. "int *readonly, int *continuous, int *atomic", bad_index)
+    "int pvar_index, " .. about .. "int *var_class, " .. typed .. "int *readonly, int *continuous, int *atomic",
+    bad_index)
 tool("pvar_session_create", "MPI_T_pvar_session *session", "tools_open_session(session)")
 tool("pvar_session_free", "MPI_T_pvar_session *session", "tools_close_session(session)")
 tool("pvar_handle_alloc", session .. "int pvar_index, void *obj_handle, MPI_T_pvar_handle *handle, int *count",

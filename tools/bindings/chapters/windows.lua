@@ -63,7 +63,8 @@ define("Win_start", "group group; access_modes assert; win win", {
 })
 define("Win_complete", "win win", { does = "call_complete_epoch(&call, $win)" })
 define("Win_wait", "win win", { does = "check_exposed(&call, $win)", sets = "window_wait($win)" })
-poll("Win_test", "win win; int_result flag", { does = "check_exposed(&call, $win)", sets = "$flag = window_test($win)" })
+poll("Win_test", "win win; int_result flag",
+    { does = "check_exposed(&call, $win)", sets = "$flag = window_test($win)" })
 
 poll("Win_lock", "int lock_type; target rank; access_modes assert; win win", {
     does = "call_lock(&call, $win, lock_type, rank, assert)",
