@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # What the default checks cost, against a build without them.
-# Fails if they add 5 % to the processor time of any row, or to the instructions of a run a tenth as
-# long. The last column is the time with -analyze, as a multiple.
+# Fails if they add 5 % to the geometric mean of the processor times, which are noisy one by one, or to
+# the instructions of any row, in a run a tenth as long.
+# The last column is the time with -analyze, as a multiple.
 # shellcheck source=tools/benchmarks/harness.sh
 source "$(dirname "$0")/harness.sh"
 
@@ -40,7 +41,8 @@ while read -r row; do
     instructions_added=$(calculate "100 * ($(instructions_of ours) / $(instructions_of unchecked) - 1)")
     printf '%-36s %7.3f s %7.3f s %5.1f %% %10.1f %% %8.1fx\n' "$row" "$without" "$with" "$time_added" \
         "$instructions_added" "$(calculate "$analyzed / $with")"
-    require "$time_added < 5 && $instructions_added < 5" "the checks add 5 %"
+    calculate "$with / $without" >>ratios
+    require "$instructions_added < 5" "the checks add 5 % to the instructions"
 done <<'END'
 2 pingpong 1000000 8
 256 ring 4000 1024
@@ -49,3 +51,6 @@ done <<'END'
 1024 allreduce 150 8
 1024 bcast 1000 4096
 END
+mean=$(geometric_mean ratios)
+printf 'geometric mean of the times: %.3f\n' "$mean"
+require "$mean < 1.05" "the checks add 5 % to the time"

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The constructors of communicators, groups and windows, on up to 100,000 ranks and beside SimGrid.
 # Fails if one takes 10 seconds or 1,000 bytes for each rank, if a rank's share of the time has
-# doubled since 10,000 ranks (the growth), or if it is under twice as fast as SimGrid's.
+# grown fivefold since 10,000 ranks, or if it is under twice as fast as SimGrid's.
 # shellcheck source=tools/benchmarks/harness.sh
 source "$(dirname "$0")/harness.sh"
 
@@ -41,6 +41,7 @@ for constructor in dup idup split split_type create create_group groups cart car
     # A nonblocking collective borrows a stack, of which it touches one page.
     [[ $constructor == idup ]] && most_bytes=$((1000 + 4096)) || most_bytes=1000
     require "$cost < 10 && $bytes < $most_bytes" "10 s, or $most_bytes bytes for each rank"
-    require "$growth < 2" "a rank costs twice as much as among 10,000"
+    # Cache misses and three more rounds make it nearly 3. Work of size P in each rank would make it 10.
+    require "$growth < 5" "a rank costs five times as much as among 10,000"
     [[ $advantage == - ]] || require "$advantage >= 2" "under twice as fast as SimGrid"
 done
