@@ -141,12 +141,19 @@ RARELY_CALLED static struct status retire_generalised(struct call *call,
     return status;
 }
 
+static inline struct status empty_status(bool is_of_inactive)
+{
+    struct status status = EMPTY_STATUS;
+    status.is_of_inactive = is_of_inactive;
+    return status;
+}
+
 /* Gives back a request that is complete or inactive. The rank must be resident. */
 static inline struct status retire(struct call *call, const struct request_list *list, size_t i)
 {
     struct request *request = list->requests[i];
     if (is_in_state(request, REQUEST_INACTIVE))
-        return EMPTY_STATUS;
+        return empty_status(true);
     if (is_generalised(request))
         return retire_generalised(call, list, i);
     note_completion(call, request);
@@ -194,7 +201,7 @@ int call_wait_any(struct call *call, const struct request_list *list, int64_t *i
                   struct status *status)
 {
     *index = MPI_UNDEFINED;
-    *status = EMPTY_STATUS;
+    *status = empty_status(true);
     if (!drive(call, list, BLOCKING, false))
         return call->error;
     size_t done = await_any(call, list);
@@ -218,8 +225,8 @@ int call_test_any(struct call *call, const struct request_list *list, int64_t *i
                   struct status *status)
 {
     *index = MPI_UNDEFINED;
-    *status = EMPTY_STATUS;
     *flag = !has_active(call, list);
+    *status = empty_status(*flag);
     if (*flag || !drive(call, list, NONBLOCKING, false))
         return call->error;
     poll_begin(call->rank, POLL_TEST);
@@ -308,6 +315,7 @@ int call_peek(struct call *call, MPI_Request handle, int64_t *flag, struct statu
         return call->error;
     poll_each(call, &list, 1, true);
     *flag = !is_in_state(list.single, REQUEST_PENDING);
+    status->is_of_inactive = is_in_state(list.single, REQUEST_INACTIVE);
     if (!is_in_state(list.single, REQUEST_COMPLETE))
         return MPI_SUCCESS;
     if (is_generalised(list.single)) {

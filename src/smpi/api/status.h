@@ -12,6 +12,8 @@ static inline void status_store(const struct status *status, MPI_Status *out)
     out->maquette_bytes_high_and_cancelled = (int)(status->bytes >> 32) << 1 | status->is_cancelled;
     out->MPI_SOURCE = status->source;
     out->MPI_TAG = status->tag;
+    if (UNLIKELY(status->is_of_inactive))
+        out->MPI_ERROR = MPI_SUCCESS;
 }
 
 static inline bool check_status(struct call *call, const char *name, const MPI_Status *in,

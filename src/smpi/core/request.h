@@ -19,6 +19,7 @@ struct status {
     int64_t bytes;
     int source, tag, error;
     bool is_cancelled;
+    bool is_of_inactive; /* or of a null request: MPI then wants its error cleared too */
 };
 
 #define EMPTY_STATUS ((struct status){.source = MPI_ANY_SOURCE, .tag = MPI_ANY_TAG})

@@ -83,6 +83,34 @@ static void check_lone_requests(int rank)
     CHECK(values[0] == 70 + (rank ^ 1));
 }
 
+// MPI 4.0, section 3.7.3: an empty status has no error, and a full one keeps the field as it was.
+static void check_error_fields(void)
+{
+    enum { UNTOUCHED = -7, CALLS = 5 };
+    MPI_Request idle[2] = {MPI_REQUEST_NULL};
+    int flag = 0;
+    int index = 0;
+    MPI_Send_init(NULL, 0, MPI_INT, 0, 0, MPI_COMM_SELF, &idle[1]);
+    for (MPI_Request *request = idle; request < idle + 2; request++) {
+        MPI_Status got[CALLS];
+        for (int call = 0; call < CALLS; call++)
+            got[call].MPI_ERROR = UNTOUCHED;
+        MPI_Wait(request, &got[0]);
+        MPI_Test(request, &flag, &got[1]);
+        MPI_Waitany(1, request, &index, &got[2]);
+        MPI_Testany(1, request, &index, &flag, &got[3]);
+        MPI_Request_get_status(*request, &flag, &got[4]);
+        for (int call = 0; call < CALLS; call++)
+            CHECK(got[call].MPI_ERROR == MPI_SUCCESS && got[call].MPI_SOURCE == MPI_ANY_SOURCE);
+    }
+    MPI_Status status = {.MPI_ERROR = UNTOUCHED};
+    MPI_Start(&idle[1]);
+    MPI_Recv(NULL, 0, MPI_INT, 0, 0, MPI_COMM_SELF, &status);
+    MPI_Wait(&idle[1], &status);
+    CHECK(status.MPI_ERROR == UNTOUCHED);
+    MPI_Request_free(&idle[1]);
+}
+
 int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
@@ -95,5 +123,6 @@ int main(int argc, char **argv)
             MPI_Ssend(&value, 1, MPI_INT, 0, way, MPI_COMM_WORLD);
     }
     check_lone_requests(rank);
+    check_error_fields();
     return finish();
 }
