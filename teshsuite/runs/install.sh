@@ -9,7 +9,7 @@ expect_status 0
 tree="$scratch/moved tree"
 mv first "$tree"
 for place in "$build/" "$(dirname "$tests")/" "$scratch/first"; do
-    ! grep -rlF "$place" "$tree"/{bin,lib,include,mpi,share/man,share/maquette} >out || fail "these name $place"
+    ! grep -rlP "(?<![\w.])\Q$place\E" "$tree"/{bin,lib,include,mpi,share/man,share/maquette} >out || fail "these name $place"
 done
 find "$tree" -type l \( -lname '/*' -o -xtype l \) >out
 expect_whole out ""
