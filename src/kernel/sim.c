@@ -49,7 +49,7 @@ static inline bool advance(struct sim *sim)
 /* Among many actors, the frames of the one after next have long left the cache. */
 static inline void prefetch_stack(const struct actor *actor)
 {
-    enum { LINE_BYTES = 64, LINES = 12 };
+    enum { LINE_BYTES = 64, LINES = 16 };
     for (int line = 0; actor->context && line < LINES; line++)
         __builtin_prefetch((const char *)actor->context + (size_t)line * LINE_BYTES);
     __builtin_prefetch(actor->next_ready);
