@@ -2,6 +2,7 @@
 
 #include "base/checkers.h"
 #include "base/diag.h"
+#include "base/memory_limits.h"
 #include "base/vector.h"
 #include "process/roster.h"
 #include "process/written_pages.h"
@@ -198,11 +199,13 @@ static void keep_clean_image(struct large_segment *segment, size_t file_bytes)
 }
 
 /* Linux moves a whole page table at once, but part of one page by page. So the moves also cover the
- * rest of the last table, if nothing else is there. */
+ * rest of the last table, if nothing else is there. That widens every slot, by an amount that
+ * depends on where the loader put the segment, so it is not for small ones, nor under a limit on
+ * addresses. */
 static size_t claim_last_table(char *start, size_t bytes)
 {
     size_t rest = -(uintptr_t)(start + bytes) % HUGE_PAGE_BYTES;
-    bool is_claimed = rest > 0 && bytes + rest >= HUGE_PAGE_BYTES &&
+    bool is_claimed = rest > 0 && bytes > HUGE_PAGE_BYTES && !memory_limit_on_addresses().name &&
                       mmap(start + bytes, rest, PROT_NONE,
                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) != MAP_FAILED;
     return is_claimed ? bytes + rest : bytes;
