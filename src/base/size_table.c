@@ -48,8 +48,7 @@ static bool parse(struct size_table *table, const char *text, row_reader *read_r
         text_list_free(&fields);
     }
     text_list_free(&rows);
-    if (table->rows.count > 0)
-        qsort(table->rows.items, table->rows.count, sizeof *table->rows.items, by_threshold);
+    vector_sort(&table->rows, by_threshold);
     return valid && table->rows.count > 0;
 }
 

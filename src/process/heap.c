@@ -1,10 +1,10 @@
 #include "process/heap.h"
 
 #include "base/memory.h"
+#include "base/memory_limits.h"
 
 #include <malloc.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
@@ -13,15 +13,9 @@ enum {
     DEFAULT_TOP_PAD_BYTES = 128 << 10,
 };
 
-static bool is_limited(int resource)
-{
-    struct rlimit limit;
-    return getrlimit(resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
-}
-
 void heap_use_huge_pages(void)
 {
-    if (is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA))
+    if (memory_limit_on_addresses().name)
         return;
     mallopt(M_MMAP_THRESHOLD, MAX_HEAP_BLOCK_BYTES);
     mallopt(M_TRIM_THRESHOLD, 2 * HUGE_HEAP_BYTES);

@@ -85,8 +85,7 @@ void graph_deliver(struct endpoint *endpoint, const struct given_edge *given, in
                     (struct coll_args){row_of(counts, comm->size), blocks_repeating(counts),
                                        op_predefined(MPI_BOR)});
     inbox *box = &inboxes[endpoint->rank];
-    if (box->count > 0)
-        qsort(box->items, box->count, sizeof *box->items, by_giver);
+    vector_sort(box, by_giver);
     exchange_lists(endpoint, meeting->tag, &sent, box);
     struct graph_node *node = &comm->topology->nodes[endpoint->rank];
     vector_each (parcel, box)

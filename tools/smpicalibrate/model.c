@@ -134,8 +134,7 @@ static point_list transfers_of(const struct model *model, const struct measureme
             }
         }
     }
-    if (points.items)
-        qsort(points.items, points.count, sizeof *points.items, by_size);
+    vector_sort(&points, by_size);
     return points;
 }
 

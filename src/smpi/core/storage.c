@@ -1,6 +1,7 @@
 #include "smpi/core/storage.h"
 
 #include "smpi/core/record.h"
+#include "smpi/core/transport.h"
 
 #include <string.h>
 
@@ -45,13 +46,8 @@ static void carry(struct rank *rank, int source, int target, double bytes)
         rank_fail(rank, EXIT_BAD_INPUT, "has no route to its remote disk: %s",
                   world->paths.routing.problem);
     struct step step = {world->sim.running};
-    if (world->conditions.live)
-        live_transfer(world->conditions.live, path,
-                      (struct parties){source, target, rank->process.index, rank->process.index},
-                      bytes, 0, end_step, &step);
-    else
-        network_transfer(&world->network, path, bytes, 0, end_step, &step);
-    path_unref(path);
+    struct parties parties = {source, target, rank->process.index, rank->process.index};
+    transport_carry(world, path, parties, bytes, 0, end_step, &step);
     await(&step);
 }
 

@@ -34,15 +34,10 @@ void transport_send(const struct endpoint *from, const struct endpoint *to, int6
                     void (*on_end)(void *subject), void *subject)
 {
     struct path *path = path_for(from, to, payload);
-    from->comm->world->activity++;
-    double bytes = (double)(payload + ENVELOPE_BYTES);
     struct world *world = from->comm->world;
-    if (UNLIKELY(world->conditions.live))
-        live_transfer(world->conditions.live, path, parties_of(from->owner, to->owner), bytes, 0,
-                      on_end, subject);
-    else
-        network_transfer(&world->network, path, bytes, 0, on_end, subject);
-    path_unref(path);
+    world->activity++;
+    transport_carry(world, path, parties_of(from->owner, to->owner),
+                    (double)(payload + ENVELOPE_BYTES), 0, on_end, subject);
 }
 
 double transport_envelope_delay(const struct endpoint *from, const struct endpoint *to)
@@ -73,15 +68,10 @@ static void end_turn(void *subject);
 static void take_turn(struct turn *turn)
 {
     struct world *world = turn->world;
-    double head_start = world->sim.now - turn->sent_at;
-    if (UNLIKELY(world->conditions.live))
-        live_transfer(
-            world->conditions.live, turn->path,
-            parties_of(&world->ranks[turn->pair >> 32], &world->ranks[(uint32_t)turn->pair]),
-            turn->bytes, head_start, end_turn, turn);
-    else
-        network_transfer(&world->network, turn->path, turn->bytes, head_start, end_turn, turn);
-    path_unref(turn->path);
+    transport_carry(
+        world, turn->path,
+        parties_of(&world->ranks[turn->pair >> 32], &world->ranks[(uint32_t)turn->pair]),
+        turn->bytes, world->sim.now - turn->sent_at, end_turn, turn);
 }
 
 static void end_turn(void *subject)

@@ -111,8 +111,7 @@ static void plan_two_phases(struct plan *plan, int size, struct file_range range
 {
     for (int rank = 0; rank < size; rank++)
         cut_into_deliveries(plan, rank, range);
-    qsort(plan->deliveries.items, plan->deliveries.count, sizeof(struct delivery),
-          by_window_then_rank);
+    vector_sort(&plan->deliveries, by_window_then_rank);
     vector_each (delivery, &plan->deliveries) {
         if (plan->windows.count == 0 || by_window(delivery, delivery - 1) != 0)
             vector_push(&plan->windows, (struct file_window){delivery});
